@@ -1,0 +1,35 @@
+import { readFileSync, statSync } from 'node:fs';
+import { getSystemErrorMap } from 'node:util';
+import { parse } from 'yaml';
+import { InputError, messageOf } from './errors.ts';
+
+const MEGABYTE = 2 ** 20;
+
+/** Reads a user's UTF-8 file, without its byte-order mark. */
+export function readText(path: string, limitMegabytes = 256): string {
+  try {
+    if (statSync(path).size > limitMegabytes * MEGABYTE)
+      throw new Error(`it is over the limit of ${limitMegabytes} MB`);
+    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
+  } catch (error) {
+    const { errno = 0 } = error as NodeJS.ErrnoException;
+    throw new InputError(`Cannot read ${path}: ${getSystemErrorMap().get(errno)?.[1] ?? messageOf(error)}.`);
+  }
+}
+
+export function readYaml(path: string): unknown {
+  const text = readText(path, 4);
+  try {
+    return parse(text, { merge: true });
+  } catch (error) {
+    throw new InputError(`${path} is not valid YAML: ${messageOf(error)}`);
+  }
+}
+
+export function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}

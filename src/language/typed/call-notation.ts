@@ -1,0 +1,70 @@
+import { InputError } from '../../common/errors.ts';
+import { callGrammar } from './call-grammar.ts';
+import { NAME, parseCalls } from './call-syntax.ts';
+import { labelOf, type Notation, type PrimitiveSet, type Span, type Tree } from './tree.ts';
+import { primitiveNamed, signatureOf, typeCheck } from './type-check.ts';
+
+const WHOLE_NAME = new RegExp(`^${NAME.source}$`, 'u');
+
+/** Programs written as nested calls, `IF(IS_WALL(LEFT),TURN_RIGHT,NO_OP)`. */
+export function callNotation(set: PrimitiveSet): Notation {
+  const unwritable = [...set.byName.keys()].find((name) => !WHOLE_NAME.test(name));
+  if (unwritable !== undefined) {
+    throw new InputError(`"${unwritable}" cannot name a primitive: use letters, digits and _, starting with a letter.`);
+  }
+  return {
+    description: describe(set),
+    read(text) {
+      const syntax = parseCalls(text);
+      return syntax.ok ? typeCheck(syntax.value, set) : syntax;
+    },
+    print,
+    spans: (text) => spansIn(text, set),
+    grammar: (maxDepth) => callGrammar(set, maxDepth),
+  };
+}
+
+function print(tree: Tree): string {
+  return tree.args.length === 0 ? labelOf(tree) : `${tree.primitive.name}(${tree.args.map(print).join(',')})`;
+}
+
+function describe({ root, byType }: PrimitiveSet): string {
+  const lines = [...byType].flatMap(([type, primitives]) => [
+    `${type} is one of:`,
+    ...primitives.map((primitive) => `- ${signatureOf(primitive)}${primitive.about ? `: ${primitive.about}` : ''}`),
+  ]);
+  return [`A program is one ${root}, written as nested calls with commas between the arguments.`, ...lines].join('\n');
+}
+
+function spansIn(text: string, set: PrimitiveSet): Span[] {
+  const spans: Span[] = [];
+  const names = new RegExp(`(${NAME.source})( *\\()?`, 'gu');
+  for (let match = names.exec(text); match; match = names.exec(text)) {
+    const [whole, name = '', bracket] = match;
+    // In prose, a name followed by " (" is usually a remark, and "if" or "not" is usually English.
+    const primitive = bracket === '(' ? primitiveNamed(name, set) : set.byName.get(name);
+    const isCall = bracket === '(' || (bracket !== undefined && (primitive?.args.length ?? 0) > 0);
+    if (isCall) {
+      names.lastIndex = endOfCall(text, match.index + whole.length);
+      spans.push({ start: match.index, end: names.lastIndex });
+    } else if (primitive?.type === set.root && primitive.args.length === 0) {
+      spans.push({ start: match.index, end: match.index + name.length });
+    }
+  }
+  return spans;
+}
+
+/** Runs on over stray `)` and `,name…)` after the call, so that a broken program is not cut down to a valid one. */
+function endOfCall(text: string, from: number): number {
+  const brackets = /[()]/g;
+  const overrun = /[ \t]*\)|,[^\n`.]*\)/y;
+  brackets.lastIndex = from;
+  for (let depth = 1; depth > 0; ) {
+    const bracket = brackets.exec(text);
+    if (!bracket) return text.length;
+    depth += bracket[0] === '(' ? 1 : -1;
+  }
+  overrun.lastIndex = brackets.lastIndex;
+  const rest = overrun.exec(text)?.[0] ?? '';
+  return brackets.lastIndex + (/[\p{L}] +[\p{L}]/u.test(rest) ? 0 : rest.length);
+}

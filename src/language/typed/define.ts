@@ -1,0 +1,11 @@
+import { validate } from '../../common/validate.ts';
+import { callNotation } from './call-notation.ts';
+import { definitionSchema, type LanguageDefinition } from './definition.ts';
+import type { TypedLanguage } from './tree.ts';
+import { typedLanguage } from './typed-language.ts';
+
+/** A typed language from its definition. `source` names the file that it came from, for messages. */
+export function defineLanguage(input: LanguageDefinition, source?: string): TypedLanguage {
+  const definition = validate(definitionSchema, input, source);
+  return typedLanguage({ family: 'typed', name: definition.name, definition }, definition, callNotation);
+}

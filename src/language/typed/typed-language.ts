@@ -1,0 +1,79 @@
+import { InputError } from '../../common/errors.ts';
+import type { Checked, Program } from '../../lineage/candidate.ts';
+import { fail, ok } from '../../lineage/checked.ts';
+import type { LanguageSpec } from '../../lineage/run.ts';
+import { type Definition, primitiveSetOf } from './definition.ts';
+import { labelOf, type Notation, type PrimitiveSet, type Tree, type TypedLanguage } from './tree.ts';
+
+class TreeProgram implements Program {
+  readonly text: string;
+  readonly canonical: string;
+  readonly skeleton: string;
+  readonly size: number;
+  readonly tree: Tree;
+
+  constructor(tree: Tree, text: string) {
+    this.text = text;
+    this.canonical = text;
+    this.skeleton = skeletonOf(tree);
+    this.size = sizeOf(tree);
+    this.tree = tree;
+  }
+}
+
+/** Joins a primitive set to the notation in which its programs are written. */
+export function typedLanguage(
+  spec: LanguageSpec,
+  definition: Definition,
+  notationFor: (primitives: PrimitiveSet) => Notation,
+): TypedLanguage {
+  const primitives = primitiveSetOf(definition);
+  const notation = notationFor(primitives);
+  const required = new Set(primitives.required);
+  const requirement = `A program must hold at least one of: ${primitives.required.join(', ')}.`;
+  const holdsRequired = (tree: Tree): boolean => required.has(tree.primitive.name) || tree.args.some(holdsRequired);
+
+  function fromTree(tree: Tree): Checked<Program> {
+    if (required.size > 0 && !holdsRequired(tree)) return fail('constraint', requirement);
+    return ok(new TreeProgram(tree, notation.print(tree)));
+  }
+
+  function treeOf(program: Program): Tree {
+    if (program instanceof TreeProgram) return program.tree;
+    const read = notation.read(program.text);
+    if (!read.ok) throw new InputError(`${program.text} is no ${spec.name} program: ${read.reason}`);
+    return read.value;
+  }
+
+  return {
+    spec,
+    starts: definition.starts,
+    description: [definition.about, notation.description, required.size > 0 && requirement].filter(Boolean).join('\n'),
+    primitives,
+    notation,
+    maxDepth: definition.maxDepth,
+    fromTree,
+    treeOf,
+    parse(text) {
+      const read = notation.read(text);
+      return read.ok ? fromTree(read.value) : read;
+    },
+    tokens: (program) => collectLabels(treeOf(program), []),
+  };
+}
+
+function skeletonOf({ primitive, args }: Tree): string {
+  return args.length === 0 ? primitive.skeleton : `${primitive.skeleton}(${args.map(skeletonOf).join(',')})`;
+}
+
+export function sizeOf(tree: Tree): number {
+  let size = 1;
+  for (const arg of tree.args) size += sizeOf(arg);
+  return size;
+}
+
+function collectLabels(tree: Tree, labels: string[]): string[] {
+  labels.push(labelOf(tree));
+  for (const arg of tree.args) collectLabels(arg, labels);
+  return labels;
+}
