@@ -1,0 +1,132 @@
+export interface FencedBlock {
+  /** The language named after the opening fence, in lower case; empty where there is none. */
+  readonly tag: string;
+  readonly code: string;
+  readonly closed: boolean;
+}
+
+/** A block with its offsets in the text, fences included. */
+export interface PlacedBlock extends FencedBlock {
+  readonly start: number;
+  readonly end: number;
+}
+
+const FENCE = /`{3,}|~{3,}/;
+const FENCE_OR_TAG = new RegExp(`${FENCE.source}|<(/?)(think|thinking|reasoning)>`);
+/** On one line nothing sets a tag apart from the code's first word, so only these count. */
+const ONE_LINE_TAG = /^(python|py|javascript|js|typescript|ts|json|yaml|text|plaintext|lisp|cpp|rust|java)\s+/i;
+/** How far back the start of a line is looked for, which keeps one huge line linear. */
+const LOOK_BACK = 200;
+
+/** The answer alone. A reasoning block may lack its opening tag (the chat template held it) or its closing one. */
+export function withoutReasoning(reply: string): string {
+  const marks = new RegExp(FENCE_OR_TAG, 'gi');
+  let answer = '';
+  let from = 0;
+  let unclosedUntil = 0;
+  for (let mark = marks.exec(reply); mark; mark = marks.exec(reply)) {
+    const [found, slash, name] = mark;
+    if (!name) {
+      const block = mark.index < unclosedUntil ? undefined : blockAt(reply, mark.index, found);
+      if (block?.closed) marks.lastIndex = block.end;
+      else if (block) unclosedUntil = block.end;
+    } else if (!isQuoted(reply, mark.index)) {
+      answer = slash ? '' : answer + reply.slice(from, mark.index);
+      from = slash ? marks.lastIndex : endOfReasoning(reply, marks.lastIndex, name);
+      marks.lastIndex = from;
+      unclosedUntil = 0;
+    }
+  }
+  return from === 0 ? reply : (answer + reply.slice(from)).replace(/^\s*\n/, '').trimEnd();
+}
+
+function endOfReasoning(reply: string, from: number, name: string): number {
+  const closing = new RegExp(`(?<!["'\`])</${name}>|</${name}>(?!["'\`])`, 'gi');
+  closing.lastIndex = from;
+  return closing.test(reply) ? closing.lastIndex : reply.length;
+}
+
+/** Whether the position lies in a string, a comment, inline code or a type's arguments. */
+function isQuoted(text: string, index: number): boolean {
+  const before = lineBefore(text, index);
+  const isInQuotes = ['"', '`'].some((quote) => before.split(quote).length % 2 === 0) && !before.endsWith('```');
+  const isOpening = text[index + 1] !== '/';
+  return isInQuotes || /[=(,[]\s*\w?'[^']*$|^\s*(#|\/\/) /.test(before) || (isOpening && /[\w']$/.test(before));
+}
+
+function lineBefore(text: string, index: number): string {
+  const before = text.slice(Math.max(0, index - LOOK_BACK), index);
+  return before.slice(before.lastIndexOf('\n') + 1);
+}
+
+/** The fenced code blocks of a text, in order, with LF line ends and without the fence's own indentation. */
+export function fencedBlocks(text: string): FencedBlock[] {
+  return placedBlocks(text).map(({ tag, code, closed }) => ({ tag, code, closed }));
+}
+
+export function placedBlocks(text: string): PlacedBlock[] {
+  const fences = new RegExp(FENCE, 'g');
+  const blocks: PlacedBlock[] = [];
+  for (let fence = fences.exec(text); fence; fence = fences.exec(text)) {
+    const block = blockAt(text, fence.index, fence[0]);
+    if (!block) continue;
+    blocks.push(block);
+    fences.lastIndex = block.end;
+  }
+  return blocks;
+}
+
+function blockAt(text: string, start: number, fence: string): PlacedBlock | undefined {
+  const before = lineBefore(text, start);
+  const startsLine = before.trim() === '';
+  if (!startsLine && fence[0] === '~') return undefined;
+  const stops = new RegExp(`\n|$|${fence[0]}{3,}`, 'g');
+  stops.lastIndex = start + fence.length;
+  const stop = stops.exec(text)!;
+  const info = text.slice(start + fence.length, stop.index).trim();
+  if (stop[0].length > 1) {
+    const tag = ONE_LINE_TAG.exec(info);
+    const code = info.slice(tag?.[0].length);
+    return { tag: tag?.[1]?.toLowerCase() ?? '', code, closed: true, start, end: stops.lastIndex };
+  }
+  const isTag = /^([\w+#./-]*|[\w+#-]+[ :]+(\w+=\S+|[\w./-]+\.[a-z]+))$/i.test(info);
+  if (!isTag && !startsLine) return undefined;
+  const named = (isTag ? /^[^\s:]*/ : ONE_LINE_TAG).exec(info)?.[0] ?? '';
+  const firstLines = isTag ? [] : [info.slice(named.length)];
+  const body = readBody(text, stops.lastIndex, fence, startsLine ? before.length : 0, firstLines);
+  return { tag: named.trim().toLowerCase(), start, ...body };
+}
+
+function readBody(
+  text: string,
+  from: number,
+  fence: string,
+  indent: number,
+  lines: string[],
+): Pick<PlacedBlock, 'code' | 'closed' | 'end'> {
+  let margin = Number.POSITIVE_INFINITY;
+  const finish = (closed: boolean, end: number): ReturnType<typeof readBody> => {
+    const code = lines.map((line) => line.slice(Math.min(indent, margin))).join('\n');
+    return { code, closed, end };
+  };
+  for (let at = from; at < text.length; ) {
+    const next = text.indexOf('\n', at) + 1 || text.length;
+    const line = text.slice(at, next).replace(/\r?\n$/, '');
+    const depth = line.search(/\S/);
+    const column = line.indexOf(fence);
+    if (column >= 0) {
+      const rest = line.slice(column).replace(/^(`+|~+)/, '');
+      // A fence that is deeper than the code around it is part of a docstring.
+      if (column === depth && (depth <= indent + 3 || depth <= margin))
+        return /^\w[\w+#-]*\s*$/.test(rest) ? finish(false, at) : finish(true, at + line.length - rest.length);
+      if (column > depth && fence[0] === '`' && rest.trim() === '' && !/^\s*(#|\/\/|\*)/.test(line)) {
+        lines.push(line.slice(0, column));
+        return finish(true, at + line.length);
+      }
+    }
+    if (depth >= 0) margin = Math.min(margin, depth);
+    lines.push(line);
+    at = next;
+  }
+  return finish(false, text.length);
+}
