@@ -1,0 +1,45 @@
+import { type LlamaContextSequence, type LlamaGrammar, LlamaGrammarEvaluationState, type Token } from 'node-llama-cpp';
+import { BATCH_TOKENS } from './runtime.ts';
+
+export interface Sampling {
+  readonly temperature: number;
+  readonly seed: number;
+  readonly maxTokens: number;
+  readonly grammar: LlamaGrammar | undefined;
+}
+
+/**
+ * The library's defaults cut the distribution's tail; its penalties are off unless asked for.
+ * A `topK` of 0 would keep every token too, but sort the whole vocabulary at each step.
+ */
+const WHOLE_DISTRIBUTION = { topK: null as never, topP: 1, minP: 0 };
+
+/** llama.cpp takes this seed to mean "at random". */
+const RANDOM_SEED = 0xffff_ffff;
+
+/** Reads the rest of the prompt and samples a reply. The last token ends the turn, unless the limit came first. */
+export async function generate(
+  sequence: LlamaContextSequence,
+  unread: Token[],
+  { temperature, seed, maxTokens, grammar }: Sampling,
+  signal: AbortSignal,
+): Promise<Token[]> {
+  const { model } = sequence;
+  // In pieces, so that an abort need not wait for a long prompt.
+  while (unread.length > BATCH_TOKENS) {
+    await sequence.evaluateWithoutGeneratingNewTokens(unread.splice(0, BATCH_TOKENS));
+    signal.throwIfAborted();
+  }
+  const reply: Token[] = [];
+  for await (const token of sequence.evaluate(unread, {
+    ...WHOLE_DISTRIBUTION,
+    temperature,
+    seed: (seed >>> 0) % RANDOM_SEED,
+    grammarEvaluationState: grammar && new LlamaGrammarEvaluationState({ model, grammar }),
+    yieldEogToken: true,
+  })) {
+    signal.throwIfAborted();
+    if (reply.push(token) === maxTokens || model.isEogToken(token)) break;
+  }
+  return reply;
+}
