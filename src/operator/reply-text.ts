@@ -30,7 +30,7 @@ export function withoutReasoning(reply: string): string {
       const block = mark.index < unclosedUntil ? undefined : blockAt(reply, mark.index, found);
       if (block?.closed) marks.lastIndex = block.end;
       else if (block) unclosedUntil = block.end;
-    } else if (!isQuoted(reply, mark.index)) {
+    } else if (!isQuoted(lineBefore(reply, mark.index, from), !slash)) {
       answer = slash ? '' : answer + reply.slice(from, mark.index);
       from = slash ? marks.lastIndex : endOfReasoning(reply, marks.lastIndex, name);
       marks.lastIndex = from;
@@ -46,16 +46,16 @@ function endOfReasoning(reply: string, from: number, name: string): number {
   return closing.test(reply) ? closing.lastIndex : reply.length;
 }
 
-/** Whether the position lies in a string, a comment, inline code or a type's arguments. */
-function isQuoted(text: string, index: number): boolean {
-  const before = lineBefore(text, index);
+/** Whether a tag after this start of a line lies in a string, a comment, inline code or a type's arguments. */
+function isQuoted(before: string, isOpening: boolean): boolean {
   const isInQuotes = ['"', '`'].some((quote) => before.split(quote).length % 2 === 0) && !before.endsWith('```');
-  const isOpening = text[index + 1] !== '/';
-  return isInQuotes || /[=(,[]\s*\w?'[^']*$|^\s*(#|\/\/) /.test(before) || (isOpening && /[\w']$/.test(before));
+  return (
+    isInQuotes || /[=(,[]\s*\w?'[^']*$|^\s*(#|\/\/) /.test(before) || (isOpening && /(\b[A-Z]\w+|')$/.test(before))
+  );
 }
 
-function lineBefore(text: string, index: number): string {
-  const before = text.slice(Math.max(0, index - LOOK_BACK), index);
+function lineBefore(text: string, index: number, from = 0): string {
+  const before = text.slice(Math.max(from, index - LOOK_BACK), index);
   return before.slice(before.lastIndexOf('\n') + 1);
 }
 
