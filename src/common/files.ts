@@ -12,7 +12,9 @@ export function readText(path: string, limitMegabytes = 256): string {
       throw new Error(`it is over the limit of ${limitMegabytes} MB`);
     return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
   } catch (error) {
-    const { errno = 0 } = error as NodeJS.ErrnoException;
+    const { errno = 0, code } = error as NodeJS.ErrnoException;
+    if (code === 'ERR_ENCODING_INVALID_ENCODED_DATA')
+      throw new InputError(`Cannot read ${path}: it is not UTF-8 text. Save it as UTF-8.`);
     throw new InputError(`Cannot read ${path}: ${getSystemErrorMap().get(errno)?.[1] ?? messageOf(error)}.`);
   }
 }
@@ -20,7 +22,8 @@ export function readText(path: string, limitMegabytes = 256): string {
 export function readYaml(path: string): unknown {
   const text = readText(path, 4);
   try {
-    return parse(text, { merge: true });
+    // Keys stay as typed, so that a name such as TRUE or NULL is not taken for a value.
+    return parse(text, { merge: true, stringKeys: true });
   } catch (error) {
     throw new InputError(`${path} is not valid YAML: ${messageOf(error)}`);
   }

@@ -17,7 +17,7 @@ export class Random {
 
   /** `stream` picks one of the independent streams of a seed. */
   constructor(seed: number, stream = 0) {
-    const first = scramble(seed + GOLDEN_STEP);
+    const first = scramble(seed + GOLDEN_STEP) ^ scramble(seed / 2 ** 32);
     const second = scramble(first ^ scramble(stream + 2 * GOLDEN_STEP));
     const third = scramble(second + GOLDEN_STEP);
     this.#generator = xoroshiro128plusFromState([first, second, third, scramble(third + GOLDEN_STEP)]);

@@ -1,7 +1,7 @@
 import { InputError } from '../../common/errors.ts';
 import { callGrammar } from './call-grammar.ts';
-import { NAME, parseCalls } from './call-syntax.ts';
-import { labelOf, type Notation, type PrimitiveSet, type Span, type Tree } from './tree.ts';
+import { MAX_PROGRAM_LENGTH, NAME, parseCalls } from './call-syntax.ts';
+import { labelOf, type Notation, type PrimitiveSet, printCalls, type Span } from './tree.ts';
 import { primitiveNamed, signatureOf, typeCheck } from './type-check.ts';
 
 const WHOLE_NAME = new RegExp(`^${NAME.source}$`, 'u');
@@ -18,14 +18,10 @@ export function callNotation(set: PrimitiveSet): Notation {
       const syntax = parseCalls(text);
       return syntax.ok ? typeCheck(syntax.value, set) : syntax;
     },
-    print,
+    print: (tree) => printCalls(tree, labelOf),
     spans: (text) => spansIn(text, set),
     grammar: (maxDepth) => callGrammar(set, maxDepth),
   };
-}
-
-function print(tree: Tree): string {
-  return tree.args.length === 0 ? labelOf(tree) : `${tree.primitive.name}(${tree.args.map(print).join(',')})`;
 }
 
 function describe({ root, byType }: PrimitiveSet): string {
@@ -36,7 +32,8 @@ function describe({ root, byType }: PrimitiveSet): string {
   return [`A program is one ${root}, written as nested calls with commas between the arguments.`, ...lines].join('\n');
 }
 
-function spansIn(text: string, set: PrimitiveSet): Span[] {
+function spansIn(reply: string, set: PrimitiveSet): Span[] {
+  const text = reply.slice(0, 2 * MAX_PROGRAM_LENGTH);
   const spans: Span[] = [];
   const names = new RegExp(`(${NAME.source})( *\\()?`, 'gu');
   for (let match = names.exec(text); match; match = names.exec(text)) {
@@ -57,7 +54,8 @@ function spansIn(text: string, set: PrimitiveSet): Span[] {
 /** Runs on over stray `)` and `,name…)` after the call, so that a broken program is not cut down to a valid one. */
 function endOfCall(text: string, from: number): number {
   const brackets = /[()]/g;
-  const overrun = /[ \t]*\)|,[^\n`.]*\)/y;
+  // It stops at the first prose: a line's or sentence's end, or two words in a row.
+  const overrun = /(?:[ \t]*\))*(?:,(?:(?!\p{L} +\p{L})[^\n`.]|\.(?=\d))*\))?/uy;
   brackets.lastIndex = from;
   for (let depth = 1; depth > 0; ) {
     const bracket = brackets.exec(text);
@@ -65,6 +63,5 @@ function endOfCall(text: string, from: number): number {
     depth += bracket[0] === '(' ? 1 : -1;
   }
   overrun.lastIndex = brackets.lastIndex;
-  const rest = overrun.exec(text)?.[0] ?? '';
-  return brackets.lastIndex + (/[\p{L}] +[\p{L}]/u.test(rest) ? 0 : rest.length);
+  return brackets.lastIndex + overrun.exec(text)![0].length;
 }

@@ -7,8 +7,8 @@ export const MAX_NESTING = 500;
 export const MAX_PROGRAM_LENGTH = 1_000_000;
 
 export const NAME = /[\p{L}_][\p{L}\p{N}_]*/u;
-const NUMBER = /-?\d+(?:\.\d+)?(?:e[+-]?\d+)?/;
-const TOKEN = new RegExp(`(${NAME.source}|${NUMBER.source})|\\S`, 'giu');
+const NUMBER = /[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?/;
+const TOKEN = new RegExp(`(${NAME.source}|${NUMBER.source})|\\S`, 'gu');
 
 /** A name or a number with its arguments, before names and types are checked. */
 export interface CallSyntax {
@@ -35,7 +35,10 @@ export function parseCalls(text: string): Checked<CallSyntax> {
     previous = word ? 'word' : token;
   }
   if (open.length > 1) {
-    return fail('syntax', `The program ends inside ${open.at(-1)!.word}(, with ${open.length - 1} ")" missing.`);
+    return fail(
+      'syntax',
+      `The program ends inside ${excerpt(open.at(-1)!.word)}(, with ${open.length - 1} ")" missing.`,
+    );
   }
   return top.args[0] ? ok(top.args[0]) : fail('syntax', 'The program is empty.');
 }
@@ -43,6 +46,8 @@ export function parseCalls(text: string): Checked<CallSyntax> {
 function unexpected(text: string, index: number, token: string, wantsWord: boolean, inside: string): Failure {
   const before = text.slice(Math.max(0, index - 30), index).trim();
   const place = before ? `after "${before}"` : 'at the start';
-  const separator = inside ? `"," or ")" inside ${inside}(` : 'the end of the program, which is a single expression,';
+  const separator = inside
+    ? `"," or ")" inside ${excerpt(inside)}(`
+    : 'the end of the program, which is a single expression,';
   return fail('syntax', `Expected ${wantsWord ? 'a name' : separator} ${place} but found "${excerpt(token)}".`);
 }

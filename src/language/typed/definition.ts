@@ -5,6 +5,8 @@ import { keyed } from '../../common/validate.ts';
 import type { Primitive, PrimitiveSet } from './tree.ts';
 
 export const MAX_DEPTH_LIMIT = 17;
+/** In tokens. Depth alone would let a language with many arguments grow trees without end. */
+export const MAX_RANDOM_SIZE = 1000;
 
 const primitiveSchema = keyed({
   type: z.string().min(1),
@@ -22,7 +24,9 @@ export const definitionSchema = keyed({
   maxDepth: z.int().min(0).max(MAX_DEPTH_LIMIT).default(4),
   primitives: z.record(z.string(), primitiveSchema),
   requireOneOf: z.array(z.string()).default([]),
-  starts: z.record(z.string(), z.coerce.string()).default({}),
+  starts: z
+    .record(z.string(), z.union([z.string(), z.number(), z.boolean()], 'expected a program').pipe(z.coerce.string()))
+    .default({}),
 });
 
 export type LanguageDefinition = z.input<typeof definitionSchema>;
@@ -39,11 +43,12 @@ export function primitiveSetOf(definition: Definition): PrimitiveSet {
     const shape = skeleton ?? (args.length > 0 ? name : type.toUpperCase());
     const primitive = { name, type, args, skeleton: shape, about, range, isLeaf };
     byName.set(name, primitive);
-    byType.set(type, [...(byType.get(type) ?? []), primitive]);
+    if (!byType.has(type)) byType.set(type, []);
+    byType.get(type)!.push(primitive);
   }
   const { root, requireOneOf: required } = definition;
-  const set = { root, byName, byType, leastDepth: leastDepths([...byName.values()]), required };
-  const fault = faultIn(set);
+  const set = { root, byName, byType, ...smallestTrees([...byName.values()]), required };
+  const fault = faultIn(set, definition.maxDepth);
   if (fault) throw new InputError(`Language ${definition.name}: ${fault}`);
   return set;
 }
@@ -53,21 +58,29 @@ export function leastDepthWith(primitive: Primitive, leastDepth: PrimitiveSet['l
   return primitive.isLeaf ? 0 : 1 + Math.max(...primitive.args.map((type) => leastDepth.get(type) ?? Infinity));
 }
 
-function leastDepths(primitives: readonly Primitive[]): Map<string, number> {
-  const depths = new Map<string, number>();
-  for (let changed = true; changed; ) {
-    changed = false;
-    for (const primitive of primitives) {
-      const depth = leastDepthWith(primitive, depths);
-      if (depth >= (depths.get(primitive.type) ?? Infinity)) continue;
-      depths.set(primitive.type, depth);
-      changed = true;
-    }
-  }
-  return depths;
+/** The fewest tokens in a tree with this primitive on top of the shallowest arguments. */
+export function leastSizeWith(primitive: Primitive, leastSize: PrimitiveSet['leastSize']): number {
+  return primitive.args.reduce((size, type) => size + (primitive.isLeaf ? 1 : (leastSize.get(type) ?? Infinity)), 1);
 }
 
-function faultIn({ root, byName, byType, leastDepth, required }: PrimitiveSet): string | undefined {
+function smallestTrees(primitives: readonly Primitive[]): Pick<PrimitiveSet, 'leastDepth' | 'leastSize'> {
+  const leastDepth = new Map<string, number>();
+  const leastSize = new Map<string, number>();
+  for (let depth = 0; ; depth++) {
+    const reached = primitives.filter((one) => !leastDepth.has(one.type) && leastDepthWith(one, leastDepth) === depth);
+    if (reached.length === 0) return { leastDepth, leastSize };
+    for (const primitive of reached) {
+      const { type } = primitive;
+      leastDepth.set(type, depth);
+      leastSize.set(type, Math.min(leastSize.get(type) ?? Infinity, leastSizeWith(primitive, leastSize)));
+    }
+  }
+}
+
+function faultIn(
+  { root, byName, byType, leastDepth, leastSize, required }: PrimitiveSet,
+  maxDepth: number,
+): string | undefined {
   const types = [...byType.keys()];
   if (!byType.has(root)) return `no primitive has the root type ${root}.${didYouMean(root, types)}`;
   for (const { name, args, range } of byName.values()) {
@@ -75,9 +88,18 @@ function faultIn({ root, byName, byType, leastDepth, required }: PrimitiveSet): 
     if (unknown !== undefined)
       return `${name} takes ${unknown}, which no primitive has as its type.${didYouMean(unknown, types)}`;
     if (range && args.length > 0) return `${name} has a range, so it is a number and takes no arguments.`;
+    if (range && range[0] > range[1]) return `the range of ${name} must give its lower end first.`;
+  }
+  for (const [type, primitives] of byType) {
+    const [first, second] = primitives.filter(({ range }) => range);
+    if (second) return `${first!.name} and ${second.name} are both numbers of type ${type}. Keep one.`;
   }
   const endless = types.find((type) => !leastDepth.has(type));
   if (endless) return `a ${endless} can never end. Add a primitive of that type without arguments.`;
+  const huge = types.find((type) => leastSize.get(type)! > MAX_RANDOM_SIZE);
+  if (huge) return `the simplest ${huge} is over the limit of ${MAX_RANDOM_SIZE} tokens.`;
+  if (leastDepth.get(root)! > maxDepth)
+    return `the shallowest program has depth ${leastDepth.get(root)}, but maxDepth is ${maxDepth}.`;
   const missing = required.find((name) => !byName.has(name));
   if (missing) return `requireOneOf names ${missing}, which is no primitive.${didYouMean(missing, [...byName.keys()])}`;
   return undefined;

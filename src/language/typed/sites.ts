@@ -11,15 +11,15 @@ export interface Site {
 
 /** In prefix order. A leaf with its arguments, such as `IS_WALL(LEFT)`, is one site. */
 export function sitesOf(root: Tree): Site[] {
-  const sites: Site[] = [];
-  const visit = (site: Site): void => {
-    sites.push(site);
-    if (site.tree.primitive.isLeaf) return;
-    site.tree.args.forEach((tree, position) => {
-      visit({ tree, depth: site.depth + 1, parent: site, position });
-    });
-  };
-  visit({ tree: root, depth: 0, position: 0 });
+  return collect({ tree: root, depth: 0, parent: undefined, position: 0 }, []);
+}
+
+function collect(site: Site, sites: Site[]): Site[] {
+  sites.push(site);
+  const { primitive, args } = site.tree;
+  if (primitive.isLeaf) return sites;
+  for (let position = 0; position < args.length; position++)
+    collect({ tree: args[position]!, depth: site.depth + 1, parent: site, position }, sites);
   return sites;
 }
 

@@ -1,11 +1,15 @@
 import { InputError } from '../../common/errors.ts';
 import type { Random } from '../../common/random.ts';
-import type { Program } from '../../lineage/candidate.ts';
-import { treeGenerator } from './generate.ts';
-import { replaceAt, sitesOf } from './sites.ts';
-import type { Tree, TypedLanguage } from './tree.ts';
+import type { Checked, Program } from '../../lineage/candidate.ts';
+import { fail, ok } from '../../lineage/checked.ts';
+import { MAX_RANDOM_SIZE } from './definition.ts';
+import { LEAF_CHANCE, treeGenerator } from './generate.ts';
+import { replaceAt, type Site, sitesOf } from './sites.ts';
+import { depthOf, type Tree, type TypedLanguage } from './tree.ts';
+import { sizeOf } from './typed-language.ts';
 
 const MAX_DRAWS = 10_000;
+const MAX_CROSSINGS = 50;
 
 /** Draws trees until one holds a primitive that the language requires. */
 export function drawProgram(language: TypedLanguage, draw: () => Tree): Program {
@@ -14,6 +18,18 @@ export function drawProgram(language: TypedLanguage, draw: () => Tree): Program 
     if (program.ok) return program.value;
   }
   throw new InputError(`No random ${language.spec.name} program holds a primitive of requireOneOf. Raise maxDepth.`);
+}
+
+/** Random programs of depth limits from 2 up, half of them full and half grown. None is a bare leaf by choice. */
+export function rampedHalfAndHalf(language: TypedLanguage, maxDepth = language.maxDepth): (random: Random) => Program {
+  const generate = treeGenerator(language.primitives);
+  const shallowest = Math.min(2, maxDepth);
+  return (random) =>
+    drawProgram(language, () => {
+      const depth = shallowest + random.below(maxDepth - shallowest + 1);
+      const leafChance = random.chance(0.5) ? 0 : LEAF_CHANCE;
+      return generate(language.primitives.root, depth, random, leafChance, MAX_RANDOM_SIZE, 0);
+    });
 }
 
 /** Replaces a uniformly chosen node by a random subtree, within the depth limit. */
@@ -26,7 +42,42 @@ export function subtreeMutation(
     const sites = sitesOf(language.treeOf(parent));
     return drawProgram(language, () => {
       const site = random.pick(sites);
-      return replaceAt(site, generate(site.tree.primitive.type, maxDepth - site.depth, random));
+      const { type } = site.tree.primitive;
+      return replaceAt(site, generate(type, maxDepth - site.depth, random, LEAF_CHANCE, roomAt(site, parent)));
     });
   };
+}
+
+/**
+ * Swaps two uniformly chosen subtrees of one type, within the depth limit. Each child keeps the rest of the parent
+ * in its position, and differs from both parents. Where no such swap turns up, the crossing fails.
+ */
+export function subtreeCrossover(
+  language: TypedLanguage,
+  maxDepth = language.maxDepth,
+): (first: Program, second: Program, random: Random) => Checked<readonly [Program, Program]> {
+  const fits = (graft: Tree, site: Site, host: Program): boolean =>
+    site.depth + depthOf(graft) <= maxDepth && sizeOf(graft) <= roomAt(site, host);
+
+  return (first, second, random) => {
+    const firstSites = sitesOf(language.treeOf(first));
+    const secondSites = sitesOf(language.treeOf(second));
+    const isNew = ({ canonical }: Program): boolean => canonical !== first.canonical && canonical !== second.canonical;
+    for (let count = 0; count < MAX_CROSSINGS; count++) {
+      const here = random.pick(firstSites);
+      const there = random.pick(secondSites);
+      if (here.tree.primitive.type !== there.tree.primitive.type || here.tree === there.tree) continue;
+      if (!fits(there.tree, here, first) || !fits(here.tree, there, second)) continue;
+      const one = language.fromTree(replaceAt(here, there.tree));
+      if (!one.ok || !isNew(one.value)) continue;
+      const other = language.fromTree(replaceAt(there, here.tree));
+      if (other.ok && isNew(other.value)) return ok([one.value, other.value]);
+    }
+    return fail('constraint', 'No swap of subtrees gave two new programs within the limits.');
+  };
+}
+
+/** How many tokens may stand at a site. A program that is already over the limit may keep its size. */
+function roomAt(site: Site, program: Program): number {
+  return Math.max(0, MAX_RANDOM_SIZE - program.size) + sizeOf(site.tree);
 }

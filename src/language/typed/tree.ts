@@ -27,6 +27,8 @@ export interface PrimitiveSet {
   readonly byType: ReadonlyMap<string, readonly Primitive[]>;
   /** The least depth of a tree of each type. */
   readonly leastDepth: ReadonlyMap<string, number>;
+  /** The fewest tokens in a tree of each type, at that depth. */
+  readonly leastSize: ReadonlyMap<string, number>;
   /** A program must hold one of these, if any are listed. */
   readonly required: readonly string[];
 }
@@ -77,4 +79,12 @@ export function depthOf(tree: Tree): number {
 
 export function labelOf(tree: Tree): string {
   return tree.value === undefined ? tree.primitive.name : String(tree.value);
+}
+
+/** `F(a,G(b))`, with a word for each node. */
+export function printCalls(tree: Tree, wordFor: (node: Tree) => string): string {
+  const { args } = tree;
+  let text = wordFor(tree);
+  for (let index = 0; index < args.length; index++) text += (index ? ',' : '(') + printCalls(args[index]!, wordFor);
+  return args.length === 0 ? text : `${text})`;
 }

@@ -18,8 +18,9 @@ export function typeCheck(
 ): Checked<Tree> {
   const fitting = set.byType.get(type)!;
   const advice = (): string => `${place} must be of type ${type}: ${fitting.map(signatureOf).join(', ')}.`;
-  const value = /^-?\d/.test(syntax.word) ? Number(syntax.word) : undefined;
+  const value = /^[-+.\d]/.test(syntax.word) ? Number(syntax.word) : undefined;
   const primitive = value === undefined ? primitiveNamed(syntax.word, set) : fitting.find(({ range }) => range);
+  if (!primitive && value !== undefined) return fail('type', `${excerpt(syntax.word)} is a number. ${advice()}`);
   if (!primitive) {
     const hint = didYouMean(
       syntax.word,

@@ -1,23 +1,29 @@
 import { InputError } from '../../common/errors.ts';
+import { excerpt } from '../../common/suggest.ts';
 import type { Checked, Program } from '../../lineage/candidate.ts';
 import { fail, ok } from '../../lineage/checked.ts';
 import type { LanguageSpec } from '../../lineage/run.ts';
 import { type Definition, primitiveSetOf } from './definition.ts';
-import { labelOf, type Notation, type PrimitiveSet, type Tree, type TypedLanguage } from './tree.ts';
+import { labelOf, type Notation, type PrimitiveSet, printCalls, type Tree, type TypedLanguage } from './tree.ts';
 
 class TreeProgram implements Program {
   readonly text: string;
   readonly canonical: string;
   readonly skeleton: string;
   readonly size: number;
-  readonly tree: Tree;
+  // Private, so that a stored or posted program is its four plain fields.
+  readonly #tree: Tree;
 
   constructor(tree: Tree, text: string) {
     this.text = text;
     this.canonical = text;
-    this.skeleton = skeletonOf(tree);
+    this.skeleton = printCalls(tree, shapeOf);
     this.size = sizeOf(tree);
-    this.tree = tree;
+    this.#tree = tree;
+  }
+
+  get tree(): Tree {
+    return this.#tree;
   }
 }
 
@@ -39,9 +45,10 @@ export function typedLanguage(
   }
 
   function treeOf(program: Program): Tree {
-    if (program instanceof TreeProgram) return program.tree;
+    const tree = program instanceof TreeProgram ? program.tree : undefined;
+    if (tree && primitives.byName.get(tree.primitive.name) === tree.primitive) return tree;
     const read = notation.read(program.text);
-    if (!read.ok) throw new InputError(`${program.text} is no ${spec.name} program: ${read.reason}`);
+    if (!read.ok) throw new InputError(`${excerpt(program.text)} is no ${spec.name} program: ${read.reason}`);
     return read.value;
   }
 
@@ -62,8 +69,8 @@ export function typedLanguage(
   };
 }
 
-function skeletonOf({ primitive, args }: Tree): string {
-  return args.length === 0 ? primitive.skeleton : `${primitive.skeleton}(${args.map(skeletonOf).join(',')})`;
+function shapeOf(tree: Tree): string {
+  return tree.primitive.skeleton;
 }
 
 export function sizeOf(tree: Tree): number {
