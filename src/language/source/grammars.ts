@@ -1,0 +1,44 @@
+import type { SourceName } from './names.ts';
+import { pythonFault } from './python-faults.ts';
+import type { Fault, SyntaxNode } from './syntax-tree.ts';
+
+/** What sets one language apart when programs are checked and compared. */
+export interface Grammar {
+  /** Comments that a compiler or an interpreter acts on. */
+  readonly directive?: RegExp;
+  /** Code that can see its own layout or comments, and so is compared as exact text. */
+  readonly readsItself?: RegExp;
+  /** Whether a semicolon at the end of a statement is a matter of style. */
+  readonly hasOptionalSemicolons?: boolean;
+  /** Macros make any parenthesis matter, and allow code that no grammar parses. */
+  readonly hasPreprocessor?: boolean;
+  /** Whether the grammar is known to refuse some valid code, so that a start with faults is given the doubt. */
+  readonly hasGaps?: boolean;
+  /** Finds an error that tree-sitter lets through. */
+  readonly findFault?: (root: SyntaxNode, source: string) => Fault | undefined;
+}
+
+const JAVASCRIPT: Grammar = { directive: /^\/\/\/\s*<reference|@ts-|@jsx/, hasOptionalSemicolons: true };
+const TYPESCRIPT: Grammar = { ...JAVASCRIPT, hasGaps: true };
+const C: Grammar = {
+  readsItself: /__LINE__|source_location|^[ \t]*#[ \t]*define (?:.|\\\n){0,500}?[^#\n]#[ \t]*[a-zA-Z_]/m,
+  hasPreprocessor: true,
+  hasGaps: true,
+};
+
+export const GRAMMARS: Readonly<Record<Exclude<SourceName, 'text'>, Grammar>> = {
+  python: {
+    directive: /^#\s*(cython:|distutils:|pythran |(-\*- )?coding[:=](?!\s*utf-?8))/i,
+    readsItself: /\bgetsource/,
+    hasOptionalSemicolons: true,
+    findFault: pythonFault,
+  },
+  javascript: JAVASCRIPT,
+  typescript: TYPESCRIPT,
+  tsx: TYPESCRIPT,
+  c: C,
+  cpp: C,
+  rust: { readsItself: /\b(line|column|stringify)!/, hasGaps: true },
+  go: { directive: /^\/\/(go:|line | \+build)/, readsItself: /^\s?import "C"/m, hasOptionalSemicolons: true },
+  java: { directive: /\\u/, hasGaps: true },
+};

@@ -1,0 +1,120 @@
+import { createHash } from 'node:crypto';
+import type { Checked, Program } from '../../lineage/candidate.ts';
+import { fail, ok } from '../../lineage/checked.ts';
+import type { LanguageSpec } from '../../lineage/run.ts';
+import type { Language } from '../language.ts';
+import { fileReader, type Reading } from './file-reader.ts';
+import { fenceTagOf, type SourceName } from './names.ts';
+
+export interface SourceFile {
+  /** Relative, with forward slashes. */
+  readonly path: string;
+  readonly language: SourceName;
+  /** Lines of the start that the grammar cannot parse. They are no fault in a child. */
+  readonly tolerated?: readonly string[];
+}
+
+export interface SourceSpec extends LanguageSpec {
+  readonly family: 'source';
+  /** The language of the main file. */
+  readonly name: SourceName;
+  /** The main file comes first. */
+  readonly files: readonly SourceFile[];
+}
+
+/** The text of each file by its relative path, the main file first. */
+export type Files = Record<string, string>;
+
+/** Real source code: one file, or several whose texts are joined under header lines. */
+export interface SourceLanguage extends Language {
+  readonly spec: SourceSpec;
+  /** What follows the opening fence of a program in a prompt. */
+  readonly fenceTag: string;
+  filesOf(program: Program): Files;
+  /** The reverse of `filesOf`. */
+  programOf(files: Readonly<Files>): Checked<Program>;
+}
+
+export const MAX_PROGRAM_LENGTH = 1_000_000;
+
+export function isSource(language: Language): language is SourceLanguage {
+  return language.spec.family === 'source';
+}
+
+export function headerOf(path: string): string {
+  return `==> ${path} <==`;
+}
+
+/** One file is its own text; several each stand under their header. */
+export function joinFiles(files: Readonly<Files>): string {
+  const entries = Object.entries(files);
+  return entries.length === 1 ? entries[0]![1] : entries.map(([path, text]) => `${headerOf(path)}\n${text}`).join('\n');
+}
+
+export async function sourceLanguage(files: readonly SourceFile[]): Promise<SourceLanguage> {
+  const main = files[0]!;
+  const paths = files.map((file) => file.path);
+  const readers = await Promise.all(files.map((file) => fileReader(file.language)));
+  const fenceTag = fenceTagOf(main.language, main.path);
+
+  const read = (text: string): Checked<Reading[]> => {
+    if (text.length > MAX_PROGRAM_LENGTH)
+      return fail('constraint', `The program is longer than ${MAX_PROGRAM_LENGTH.toLocaleString('en')} characters.`);
+    if (text.trim() === '') return fail('empty', 'The program is empty.');
+    if (text.includes('\0')) return fail('syntax', 'The program holds a NUL character.');
+    const texts = splitFiles(text, paths);
+    if (!texts) return fail('syntax', `The program needs these lines, once each: ${paths.map(headerOf).join(', ')}`);
+    const readings: Reading[] = [];
+    for (const [index, { path, tolerated = [] }] of files.entries()) {
+      const reading = readers[index]!(texts[path]!, tolerated);
+      if (!reading.ok) return files.length > 1 ? fail(reading.kind, `${path}: ${reading.reason}`) : reading;
+      readings.push(reading.value);
+    }
+    return ok(readings);
+  };
+
+  const parse = (text: string): Checked<Program> => {
+    const readings = read(text);
+    if (!readings.ok) return readings;
+    return ok({
+      text,
+      canonical: shortHash(readings.value.map((reading) => reading.canonical)),
+      skeleton: shortHash(readings.value.map((reading) => reading.skeleton)),
+      size: readings.value.reduce((sum, reading) => sum + reading.tokens.length, 0),
+    });
+  };
+
+  return {
+    spec: { family: 'source', name: main.language, files },
+    starts: {},
+    description:
+      files.length === 1
+        ? `A program is one complete ${fenceTag} file.`
+        : `A program is the files ${paths.join(', ')}, each under a line such as "${headerOf(main.path)}".`,
+    fenceTag,
+    parse,
+    tokens(program) {
+      const readings = read(program.text);
+      return readings.ok ? readings.value.flatMap((reading) => reading.tokens) : [];
+    },
+    filesOf: (program) => splitFiles(program.text, paths)!,
+    programOf: (texts) => parse(joinFiles(Object.fromEntries(paths.map((path) => [path, texts[path] ?? ''])))),
+  };
+}
+
+function splitFiles(text: string, paths: readonly string[]): Files | undefined {
+  if (paths.length === 1) return { [paths[0]!]: text };
+  const headers = [...text.matchAll(/(?<=^|\n)==> (.+) <==\r?\n/g)].filter((header) => paths.includes(header[1]!));
+  const isComplete = headers.length === paths.length && headers.every((header, index) => header[1] === paths[index]);
+  if (!isComplete || headers[0]!.index > 0) return undefined;
+  const ends = [...headers.slice(1).map((header) => header.index - 1), text.length];
+  return Object.fromEntries(
+    headers.map(({ 0: line, 1: path, index }, at) => [path, text.slice(index + line.length, ends[at])]),
+  );
+}
+
+function shortHash(parts: readonly string[]): string {
+  const hash = createHash('sha256');
+  for (const part of parts) hash.update(`${part.length}:`).update(part);
+  return hash.digest('hex').slice(0, 20);
+}
