@@ -1,0 +1,28 @@
+import { expect, test } from 'vitest';
+import { z } from 'zod';
+import { isFile, readText } from '../../src/common/files.ts';
+import { packagePath } from '../../src/common/package.ts';
+import { didYouMean, excerpt } from '../../src/common/suggest.ts';
+import { keyed, validate } from '../../src/common/validate.ts';
+
+test('an unreadable file is named with the cause', () => {
+  expect(() => readText('absent.txt')).toThrow('Cannot read absent.txt: no such file or directory.');
+  expect(() => readText(packagePath('assets'))).toThrow('directory');
+  expect(() => readText(packagePath('package.json'), 0.0001)).toThrow('it is over the limit of 0.0001 MB.');
+  expect([packagePath('package.json'), packagePath('assets'), 'a\0b'].map(isFile)).toEqual([true, false, false]);
+});
+
+test('only a near word is offered', () => {
+  expect(didYouMean('STEP', ['seed', 'steps'])).toBe(' Did you mean steps?');
+  expect(didYouMean('temperature', ['seed'])).toBe('');
+  expect(didYouMean('seed', [])).toBe('');
+  expect(excerpt('abcdef', 3)).toBe('abc…');
+});
+
+test('validation fills in defaults and names every fault', () => {
+  const schema = keyed({ steps: z.int().min(0, 'too few').default(300) });
+  expect(validate(schema, {})).toEqual({ steps: 300 });
+  expect(() => validate(schema, { steps: -1, stps: 1 }, 'a.yaml')).toThrow(
+    'a.yaml: steps: too few (got -1)\na.yaml: unknown key "stps". Did you mean steps?',
+  );
+});
