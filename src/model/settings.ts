@@ -16,6 +16,8 @@ export const modelSettingsSchema = keyed({
   decoding: z.enum(['grammar', 'free']).default('grammar'),
   contextTokens: z.int().min(1).optional(),
   requestsPerMinute: z.number().positive().optional(),
+  /** Seconds that a server may take over one try; 600 unless given. */
+  callTimeout: z.number().positive().max(86_400).optional(),
   /** How often a bad reply goes back for repair. */
   retries: z.int().min(0).max(100).default(5),
 });

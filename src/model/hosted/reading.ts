@@ -1,0 +1,69 @@
+import type { Reply } from '../../lineage/call.ts';
+import type { Usage } from '../price.ts';
+import type { SdkModel } from './providers.ts';
+
+export type SdkResult = Awaited<ReturnType<SdkModel['doGenerate']>>;
+
+/** The parts of a response that the SDK does not pass on. */
+interface RawResponse {
+  readonly modelVersion?: string;
+  readonly usage?: { readonly total_tokens?: number };
+}
+
+/** The fields of all four request formats that bear on sampling. */
+interface RawRequest {
+  readonly generationConfig?: RawRequest;
+  readonly temperature?: number;
+  readonly max_tokens?: number;
+  readonly max_completion_tokens?: number;
+  readonly max_output_tokens?: number;
+  readonly maxOutputTokens?: number;
+  readonly reasoning_effort?: string;
+  readonly reasoning?: { readonly effort?: string };
+  readonly thinking?: { readonly type?: string; readonly budget_tokens?: number };
+  readonly thinkingConfig?: { readonly thinkingLevel?: string; readonly thinkingBudget?: number };
+  readonly output_config?: { readonly effort?: string; readonly format?: unknown };
+  readonly text?: { readonly format?: unknown };
+  readonly response_format?: unknown;
+  readonly responseMimeType?: unknown;
+  readonly tools?: unknown;
+}
+
+/** Reads the settings back from the request's body, since the SDK drops or clamps what a model does not take. */
+export function sentIn(requestBody: unknown): Reply['sent'] {
+  const request = (typeof requestBody === 'string' ? JSON.parse(requestBody) : requestBody) as RawRequest;
+  const body = request.generationConfig ?? request;
+  const format = body.response_format ?? body.text?.format ?? body.output_config?.format ?? body.responseMimeType;
+  const sent = {
+    temperature: body.temperature,
+    maxTokens: body.max_tokens ?? body.max_completion_tokens ?? body.max_output_tokens ?? body.maxOutputTokens,
+    reasoningEffort:
+      body.reasoning_effort ?? body.reasoning?.effort ?? body.output_config?.effort ?? body.thinkingConfig?.thinkingLevel,
+    thinking: body.thinking?.type,
+    thinkingBudget: body.thinking?.budget_tokens ?? body.thinkingConfig?.thinkingBudget,
+    structuredOutput: format || body.tools ? true : undefined,
+  };
+  return Object.fromEntries(Object.entries(sent).filter(([, value]) => value !== undefined)) as Reply['sent'];
+}
+
+export function textOf({ content }: SdkResult): string {
+  return content.map((part) => (part.type === 'text' ? part.text : '')).join('');
+}
+
+export function finishOf({ finishReason: { unified } }: SdkResult): Reply['finish'] {
+  return unified === 'length' ? 'length' : unified === 'content-filter' ? 'refusal' : 'stop';
+}
+
+export function versionOf({ response }: SdkResult): string | undefined {
+  return response?.modelId ?? (response?.body as RawResponse | undefined)?.modelVersion;
+}
+
+/** Undefined where the server did not count: no prompt has zero tokens, and no text has either. */
+export function usageOf(result: SdkResult): Usage | undefined {
+  const { total: input, cacheRead, cacheWrite } = result.usage.inputTokens;
+  if (!input) return undefined;
+  // Some compatible servers count reasoning tokens in the total alone.
+  const total = (result.response?.body as RawResponse | undefined)?.usage?.total_tokens ?? 0;
+  const output = Math.max(result.usage.outputTokens.total ?? 0, total - input);
+  return output === 0 && textOf(result) ? undefined : { input, output, cacheRead, cacheWrite };
+}

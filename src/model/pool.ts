@@ -1,0 +1,108 @@
+import { setMaxListeners } from 'node:events';
+import { InputError, Stopped } from '../common/errors.ts';
+import type { Budget } from './budget.ts';
+import { Caller } from './caller.ts';
+import { type CustomModel, customSource } from './custom.ts';
+import { DEFAULT_EMBEDDED_MODEL } from './embedded/default.ts';
+import type { Model, ModelNotice } from './model.ts';
+import { Scheduler } from './scheduler.ts';
+import type { ModelSettings } from './settings.ts';
+import type { Source } from './source.ts';
+import { parseSpec } from './spec.ts';
+
+export type { CustomModel } from './custom.ts';
+
+export interface PoolOptions {
+  /** The most tries in flight, over all models. */
+  readonly concurrency: number;
+  /** Ends the loading. Each call brings its own signal. */
+  readonly signal: AbortSignal;
+  onNotice(notice: ModelNotice): void;
+  /** The functions behind `custom:NAME`, by NAME. */
+  readonly custom?: Readonly<Record<string, CustomModel>>;
+}
+
+export interface ModelPool {
+  /** `settings` must equal one of those that the pool was opened with. */
+  modelFor(settings: ModelSettings, budget: Budget): Model;
+  /** Ends the calls under way, and frees connections and memory. */
+  close(): Promise<void>;
+}
+
+type Embedded = Awaited<ReturnType<typeof import('./embedded/embedded.ts').openEmbedded>>;
+
+const identityOf = (settings: ModelSettings): string => JSON.stringify(settings, Object.keys(settings).sort());
+
+export async function openModels(models: readonly ModelSettings[], options: PoolOptions): Promise<ModelPool> {
+  const scheduler = new Scheduler(options.concurrency);
+  const callers = new Map<string, Caller>();
+  const embedded = new Map<string, Embedded>();
+  const held: { close(): Promise<void> }[] = [];
+  const underWay = new Set<AbortController>();
+  const tell = (text: string): void => options.onNotice({ type: 'message', text });
+
+  async function openSource(settings: ModelSettings): Promise<Source> {
+    const spec = parseSpec(settings.model);
+    if (spec.provider === 'custom') {
+      const model = options.custom?.[spec.name];
+      if (model) return customSource(spec.name, model, settings);
+      throw new InputError(`${settings.model} stands for a function, which must be passed in through the library.`);
+    }
+    if (spec.provider !== 'local') {
+      const { openHosted } = await import('./hosted/hosted.ts');
+      const source = await openHosted(spec, settings, tell);
+      held.push(source);
+      return source;
+    }
+    const name = spec.name ?? DEFAULT_EMBEDDED_MODEL;
+    let runtime = embedded.get(name);
+    if (!runtime) {
+      const { openEmbedded } = await import('./embedded/embedded.ts');
+      const { concurrency: parallel, signal, onNotice } = options;
+      runtime = await openEmbedded(name, { parallel, signal, onNotice });
+      embedded.set(name, runtime);
+      held.push(runtime);
+    }
+    return { send: runtime.modelFor(settings), worstCost: () => 0, endpoint: `local:${name}` };
+  }
+
+  async function close(): Promise<void> {
+    const reason = new Stopped('The models were closed.');
+    // Latest first, so that a freed place is not handed to a call that is about to end.
+    for (const call of [...underWay].reverse()) call.abort(reason);
+    await Promise.all(held.splice(0).map((resource) => resource.close()));
+  }
+
+  try {
+    for (const settings of models) {
+      const identity = identityOf(settings);
+      if (!callers.has(identity)) callers.set(identity, new Caller(settings, await openSource(settings), scheduler, tell));
+    }
+  } catch (error) {
+    await close();
+    throw error;
+  }
+
+  return {
+    close,
+    modelFor(settings, budget) {
+      const caller = callers.get(identityOf(settings));
+      if (!caller) throw new Error(`The pool was not opened with these settings of ${settings.model}.`);
+      return async (prompt, signal) => {
+        signal.throwIfAborted();
+        // Hundreds of calls listen to a run's one signal.
+        setMaxListeners(0, signal);
+        const call = new AbortController();
+        const abort = (): void => call.abort(signal.reason);
+        signal.addEventListener('abort', abort);
+        underWay.add(call);
+        try {
+          return await caller.call(prompt, budget, call.signal);
+        } finally {
+          underWay.delete(call);
+          signal.removeEventListener('abort', abort);
+        }
+      };
+    },
+  };
+}
