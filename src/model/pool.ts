@@ -59,7 +59,9 @@ export async function openModels(models: readonly ModelSettings[], options: Pool
     if (!runtime) {
       const { openEmbedded } = await import('./embedded/embedded.ts');
       const { concurrency: parallel, signal, onNotice } = options;
-      runtime = await openEmbedded(name, { parallel, signal, onNotice });
+      const asked = models.map((other) => (other.model === settings.model && other.contextTokens) || 0);
+      const contextTokens = Math.max(...asked) || undefined;
+      runtime = await openEmbedded(name, { parallel, contextTokens, signal, onNotice });
       embedded.set(name, runtime);
       held.push(runtime);
     }
@@ -76,7 +78,8 @@ export async function openModels(models: readonly ModelSettings[], options: Pool
   try {
     for (const settings of models) {
       const identity = identityOf(settings);
-      if (!callers.has(identity)) callers.set(identity, new Caller(settings, await openSource(settings), scheduler, tell));
+      if (!callers.has(identity))
+        callers.set(identity, new Caller(settings, await openSource(settings), scheduler, tell));
     }
   } catch (error) {
     await close();

@@ -65,7 +65,10 @@ export async function startProvider(
   };
 }
 
-function defaultBody({ body, prompt }: ProviderRequest, { text = '', finish = 'stop', status = 200 }: ProviderAnswer): unknown {
+function defaultBody(
+  { body, prompt }: ProviderRequest,
+  { text = '', finish = 'stop', status = 200 }: ProviderAnswer,
+): unknown {
   if (status >= 300) return { error: { message: text || `Status ${status}` } };
   return {
     id: 'chatcmpl-1',

@@ -82,7 +82,8 @@ function readKey(variables: readonly string[], model: string): NonNullable<Endpo
   for (const variable of variables) {
     const value = process.env[variable]?.trim();
     if (!value) continue;
-    if (/[^!-~]/.test(value)) throw new InputError(`The key in ${variable} has a space or a character that no key has.`);
+    if (/[^!-~]/.test(value))
+      throw new InputError(`The key in ${variable} has a space or a character that no key has.`);
     return { variable, value };
   }
   const [wanted = ''] = variables;

@@ -1,5 +1,5 @@
 import type { Prompt, Reply } from '../../lineage/call.ts';
-import { FailedTry } from '../errors.ts';
+import { FailedTry, ModelError } from '../errors.ts';
 import { priceOf } from '../price.ts';
 import type { ModelSettings } from '../settings.ts';
 import { mostInputTokens, type Source } from '../source.ts';
@@ -25,6 +25,7 @@ export async function openHosted(
   const timeout = settings.callTimeout ?? DEFAULT_CALL_TIMEOUT;
   const told = new Set<string>();
   let takesSchema = true;
+  let hasAnswered = false;
 
   const worstCost = (prompt: Prompt): number =>
     price?.({ input: mostInputTokens(prompt), output: settings.maxTokens + thinkingBudget }) ?? 0;
@@ -58,14 +59,17 @@ export async function openHosted(
   }
 
   function read(result: SdkResult, prompt: Prompt): Omit<Reply, 'seconds'> {
+    hasAnswered = true;
     const usage = usageOf(result);
     const sent = sentIn(result.request?.body);
     const finish = finishOf(result);
     const text = redact(textOf(result));
     const temperature = prompt.temperature ?? settings.temperature;
     if (!usage && price) tellOnce('The server reports no token counts, so each call is charged at its worst case.');
-    if ((sent.temperature ?? 1) !== temperature) tellOnce(`It does not take a temperature of ${temperature} and runs at 1.`);
-    if (finish === 'length' && !text) tellOnce('Reasoning used up the token limit. Raise --max-tokens or lower --reasoning-effort.');
+    if ((sent.temperature ?? 1) !== temperature)
+      tellOnce(`It does not take a temperature of ${temperature} and runs at 1.`);
+    if (finish === 'length' && !text)
+      tellOnce('Reasoning used up the token limit. Raise --max-tokens or lower --reasoning-effort.');
     return {
       text,
       finish,
@@ -74,6 +78,13 @@ export async function openHosted(
       cost: price && (usage ? price(usage) : worstCost(prompt)),
       sent,
     };
+  }
+
+  /** The SDK's own errors carry the response's body, which may echo the key, so none of them is passed on. */
+  function withoutBody(error: unknown): unknown {
+    if (!(error instanceof Error && error.name.startsWith('AI_'))) return error;
+    const cause = `The answer from ${endpoint.baseUrl} is not in the format that "${spec.provider}:" stands for.`;
+    return hasAnswered ? new FailedTry('lost', cause) : new ModelError('rejected', `${settings.model}: ${cause}`);
   }
 
   async function send(prompt: Prompt, signal: AbortSignal): Promise<Reply> {
@@ -86,11 +97,20 @@ export async function openHosted(
     try {
       return { ...read(await generate(prompt, attempt.signal), prompt), seconds: seconds() };
     } catch (error) {
-      if (attempt.signal.aborted) throw new FailedTry('timeout', `No answer came within ${timeout} s (--call-timeout).`);
-      if (!(error instanceof Declined)) throw asFailedTry(error);
+      if (attempt.signal.aborted)
+        throw new FailedTry('timeout', `No answer came within ${timeout} s (--call-timeout).`);
+      if (!(error instanceof Declined)) throw withoutBody(error);
       const { finish, requestBody } = error;
       const tokens = { input: 0, output: 0 };
-      return { text: '', finish, version: spec.name, tokens, cost: price && 0, seconds: seconds(), sent: sentIn(requestBody) };
+      return {
+        text: '',
+        finish,
+        version: spec.name,
+        tokens,
+        cost: price && 0,
+        seconds: seconds(),
+        sent: sentIn(requestBody),
+      };
     } finally {
       clearTimeout(timer);
       signal.removeEventListener('abort', abort);
@@ -104,10 +124,4 @@ export async function openHosted(
 function mayBeAboutSchema(error: unknown): boolean {
   if (!(error instanceof FailedTry)) return false;
   return error.kind === 'rejected' || (error.kind === 'server-error' && /schema|format|grammar/i.test(error.message));
-}
-
-/** The SDK's own errors carry the response's body, which may echo the key, so none of them is passed on. */
-function asFailedTry(error: unknown): unknown {
-  const isFromSdk = error instanceof Error && error.name.startsWith('AI_');
-  return isFromSdk ? new FailedTry('lost', "The answer is not in this provider's format.") : error;
 }

@@ -43,13 +43,14 @@ export const DIALECTS: Record<
   async anthropic(name, { maxTokens, reasoningEffort: effort }, connection) {
     const model = (await import('@ai-sdk/anthropic')).createAnthropic(connection)(name);
     const thinkingBudget = effort && CLAUDE_WITH_BUDGET.test(name) ? THINKING_BUDGETS[effort] : 0;
+    const level = effort === 'minimal' ? 'low' : effort === 'xhigh' && name.includes('-4-6') ? 'max' : effort;
     // The SDK adds the budget to max_tokens, and leaves out the temperature, which thinking forbids.
     const anthropic =
       effort === 'none'
         ? { thinking: { type: 'disabled' } }
         : thinkingBudget
           ? { thinking: { type: 'enabled', budgetTokens: thinkingBudget } }
-          : { thinking: { type: 'adaptive' }, effort: effort === 'minimal' ? 'low' : effort };
+          : { thinking: { type: 'adaptive' }, effort: level };
     return { model, thinkingBudget, options: { maxOutputTokens: maxTokens, providerOptions: effort && { anthropic } } };
   },
 
@@ -61,7 +62,10 @@ export const DIALECTS: Record<
     return {
       model,
       thinkingBudget,
-      options: { maxOutputTokens: maxTokens + thinkingBudget, providerOptions: effort && { google: { thinkingConfig } } },
+      options: {
+        maxOutputTokens: maxTokens + thinkingBudget,
+        providerOptions: effort && { google: { thinkingConfig } },
+      },
     };
   },
 

@@ -38,7 +38,10 @@ export function sentIn(requestBody: unknown): Reply['sent'] {
     temperature: body.temperature,
     maxTokens: body.max_tokens ?? body.max_completion_tokens ?? body.max_output_tokens ?? body.maxOutputTokens,
     reasoningEffort:
-      body.reasoning_effort ?? body.reasoning?.effort ?? body.output_config?.effort ?? body.thinkingConfig?.thinkingLevel,
+      body.reasoning_effort ??
+      body.reasoning?.effort ??
+      body.output_config?.effort ??
+      body.thinkingConfig?.thinkingLevel,
     thinking: body.thinking?.type,
     thinkingBudget: body.thinking?.budget_tokens ?? body.thinkingConfig?.thinkingBudget,
     structuredOutput: format || body.tools ? true : undefined,

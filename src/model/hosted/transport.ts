@@ -25,8 +25,16 @@ export interface Transport {
   close(): Promise<void>;
 }
 
-const KEY_HEADERS = { openai: 'authorization', compatible: 'authorization', anthropic: 'x-api-key', google: 'x-goog-api-key' };
-const NO_CONNECTION = /^(ECONNREFUSED|ENOTFOUND|EAI_|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT|ERR_(SSL|TLS)_)|CERT|SIGNATURE/;
+const KEY_HEADERS = {
+  openai: 'authorization',
+  compatible: 'authorization',
+  anthropic: 'x-api-key',
+  google: 'x-goog-api-key',
+};
+const NO_CONNECTION =
+  /^(ECONNREFUSED|ENOTFOUND|EAI_|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT|ERR_(SSL|TLS)_)|CERT|SIGNATURE/;
+/** The SDK takes an empty list of choices for an error; it is an empty reply, and its tokens are billed. */
+const EMPTY_CHOICE = { index: 0, message: { role: 'assistant' } };
 const LARGEST_RESPONSE = 64 * 2 ** 20;
 
 interface ErrorBody {
@@ -43,7 +51,10 @@ export function openTransport({ provider, baseUrl, key }: Endpoint): Transport {
   const keyHeader = KEY_HEADERS[provider];
   const hideKey = (text: string): string => (key ? text.replaceAll(key.value, '[key]') : text);
 
-  async function post(url: string, init: RequestInit): Promise<Pick<Awaited<ReturnType<typeof request>>, 'statusCode' | 'headers'> & { text: string }> {
+  async function post(
+    url: string,
+    init: RequestInit,
+  ): Promise<Pick<Awaited<ReturnType<typeof request>>, 'statusCode' | 'headers'> & { text: string }> {
     const { [keyHeader]: _, ...headers } = init.headers as Record<string, string>;
     if (key) headers[keyHeader] = keyHeader === 'authorization' ? `Bearer ${key.value}` : key.value;
     try {
@@ -61,12 +72,15 @@ export function openTransport({ provider, baseUrl, key }: Endpoint): Transport {
 
   function explain(diagnosis: Diagnosis, status: number): string {
     if (diagnosis === 'bad-key') {
-      return key ? `The key in ${key.variable} was refused` : 'The server wants a key; name its variable with --api-key-env';
+      return key
+        ? `The key in ${key.variable} was refused`
+        : 'The server wants a key; name its variable with --api-key-env';
     }
     if (diagnosis === 'unknown-model') return 'The server does not know this model';
     if (diagnosis === 'no-quota') return 'The account has no quota or credit left';
     if (diagnosis === 'rate-limit') return 'The rate limit was reached';
-    if (status >= 300 && status < 400) return `${baseUrl} redirects, which is not followed; give the final address as --base-url`;
+    if (status >= 300 && status < 400)
+      return `${baseUrl} redirects, which is not followed; give the final address as --base-url`;
     if (status === 404 || status === 405) return `No API was found at ${baseUrl}; a base URL often ends in /v1`;
     return diagnosis === 'rejected' ? 'The request was rejected' : 'The server failed';
   }
@@ -80,6 +94,7 @@ export function openTransport({ provider, baseUrl, key }: Endpoint): Transport {
       // OpenRouter reports an error that comes after its headers in a body with status 200.
       const error = body?.error ?? body?.choices?.[0]?.error;
       if (statusCode < 300 && !error) {
+        if (body?.choices?.length === 0) return Response.json({ ...body, choices: [EMPTY_CHOICE] });
         if (body) return new Response(text);
         throw /^\s*</.test(text)
           ? new FailedTry('rejected', `${baseUrl} answers with a web page; a base URL often ends in /v1.`)
@@ -93,7 +108,13 @@ export function openTransport({ provider, baseUrl, key }: Endpoint): Transport {
       const said = detail?.message ?? body?.message ?? body?.detail ?? body ?? text;
       const words = hideKey(typeof said === 'string' ? said : JSON.stringify(said)).slice(0, 1000);
       // Providers echo a wrong key with its middle starred out.
-      const quote = excerpt(words.replace(/\S*\*{3,}\S*/g, '[key]').replace(/[\s\p{Cc}]+/gu, ' ').trim(), 300);
+      const quote = excerpt(
+        words
+          .replace(/\S*\*{3,}\S*/g, '[key]')
+          .replace(/[\s\p{Cc}]+/gu, ' ')
+          .trim(),
+        300,
+      );
       throw new FailedTry(
         statusCode < 300 && diagnosis === 'server-error' ? 'lost' : diagnosis,
         `${explain(diagnosis, status)} (HTTP ${status}${quote && `: ${quote}`}).`,
