@@ -28,6 +28,15 @@ export interface Novelty {
   readonly attractor: Attractor | null;
 }
 
+/** Ever larger programs are all new without being varied. Sizes are in tokens. */
+export interface Growth {
+  /** The size of the largest start, or of the first program where there is no start. */
+  readonly startSize: number;
+  readonly largestSize: number;
+  /** The share of new skeletons that were larger than their parent. */
+  readonly newShapesLarger: number;
+}
+
 /** How far a lineage explored, by the measures of "Mutation Without Variation". Plain data, ready for JSON. */
 export interface Measures {
   /** Candidates other than starts. */
@@ -40,6 +49,7 @@ export interface Measures {
   readonly sampled?: { readonly meanStepDistance?: Sampling; readonly meanPairDistance?: Sampling };
   readonly graphs: Readonly<Record<Level, GraphMeasures>>;
   readonly novelty: Readonly<Record<Level, Novelty>>;
+  readonly growth: Growth;
 }
 
 export function measure({ candidates, isChain }: Pick<Run, 'candidates' | 'isChain'>, language: Language): Measures {
@@ -62,6 +72,7 @@ export function measure({ candidates, isChain }: Pick<Run, 'candidates' | 'isCha
     ...((step.sampling || pair.sampling) && { sampled }),
     graphs: { program: measureGraph(graph), skeleton: measureGraph(transitionGraph(skeletons)) },
     novelty: { program: noveltyOf(programs, isChain), skeleton: noveltyOf(skeletons, isChain) },
+    growth: growthOf(skeletons),
   };
 }
 
@@ -86,5 +97,17 @@ function noveltyOf(trace: Trace, isChain: boolean): Novelty {
     undoRate: rateOf((state, position) => !isUnchanged(state, position) && isUnchanged(state, parents[position]!)),
     lastNewStep: stepAt(trace, firsts.at(-1) ?? -1),
     attractor: isChain ? attractorOf(states) : null,
+  };
+}
+
+function growthOf({ programs, parents, firsts, starts }: Trace): Growth {
+  const largestOf = (count: number): number =>
+    programs.slice(0, count).reduce((most, { size }) => Math.max(most, size), 0);
+  const found = firsts.filter((position) => parents[position]! >= 0);
+  const larger = found.filter((position) => programs[position]!.size > programs[parents[position]!]!.size);
+  return {
+    startSize: largestOf(Math.max(1, starts)),
+    largestSize: largestOf(programs.length),
+    newShapesLarger: larger.length / Math.max(1, found.length),
   };
 }

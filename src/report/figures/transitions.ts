@@ -1,0 +1,166 @@
+import type { Graph } from '../../analysis/graph.ts';
+import { COLOURS, draw } from './chart.ts';
+import { layOut, type Point } from './layout.ts';
+
+/** More would be neither legible nor quick to lay out. */
+const MOST_NODES = 400;
+const MOST_EDGES = 1500;
+const [WIDTH, HEIGHT] = [460, 380];
+const LONGEST_EDGE = 130;
+const LARGEST_RADIUS = 22;
+
+interface Disc extends Point {
+  readonly radius: number;
+}
+
+/** The first nodes to be discovered and the busiest edges between them. */
+export function legiblePart({ nodes, edges }: Graph): Graph {
+  const within = edges.filter(({ from, to }) => from < MOST_NODES && to < MOST_NODES);
+  return { nodes: Math.min(nodes, MOST_NODES), edges: within.sort((a, b) => b.count - a.count).slice(0, MOST_EDGES) };
+}
+
+/** Nodes are sized by visits and coloured by discovery order; edges are as wide as they are busy. */
+export async function transitionsFigure(
+  graph: Graph,
+  visits: readonly number[],
+  labels: ReadonlyMap<number, string>,
+): Promise<string> {
+  const { points, edgeLength } = fit(await layOut(graph));
+  const mostVisits = Math.max(...visits.slice(0, graph.nodes));
+  const smallest = Math.min(7, Math.max(2.2, edgeLength / 6));
+  const largest = Math.min(LARGEST_RADIUS, Math.max(9, edgeLength / 2.8), smallest * Math.sqrt(mostVisits));
+  const radiusOf = (node: number): number => Math.max(smallest, largest * Math.sqrt(visits[node]! / mostVisits));
+  const discs = points.map((point, node) => ({ ...point, radius: radiusOf(node) }));
+  const busiest = Math.max(4, ...graph.edges.map(({ count }) => count));
+  const arrows = graph.edges.map(({ from, to, count }) => {
+    const width = 0.7 + (2.3 * (count - 1)) / (busiest - 1);
+    const head = Math.min(6, 1.2 * smallest) + width;
+    return { width, ...(from === to ? loop(discs[from]!, head) : arc(discs[from]!, discs[to]!, head)) };
+  });
+  const nodes = discs.map(({ x, y, radius }, node) => ({
+    x,
+    y,
+    area: (2 * radius) ** 2,
+    order: node + 1,
+    label: labels.get(node),
+    labelY: y + radius + 11,
+  }));
+  const [x, ink, grey] = [{ field: 'x' }, { value: COLOURS.ink }, { value: COLOURS.faint }];
+  const label = {
+    x,
+    y: { field: 'labelY' },
+    text: { field: 'label' },
+    align: { value: 'center' },
+    fontWeight: { value: 'bold' },
+  } as const;
+  return draw({
+    width: WIDTH,
+    height: HEIGHT,
+    data: [
+      { name: 'arrows', values: arrows },
+      { name: 'nodes', values: nodes },
+      { name: 'labels', values: nodes.filter((node) => node.label) },
+    ],
+    scales: [{ name: 'order', domain: [1, Math.max(2, graph.nodes)], range: { scheme: 'viridis' }, zero: false }],
+    legends: [
+      {
+        fill: 'order',
+        type: 'gradient',
+        title: 'Discovery order',
+        titleOrient: 'left',
+        orient: 'bottom',
+        direction: 'horizontal',
+        gradientThickness: 8,
+        offset: 4,
+        values: [1, graph.nodes],
+        format: 'd',
+      },
+    ],
+    marks: [
+      {
+        type: 'path',
+        from: { data: 'arrows' },
+        encode: { enter: { path: { field: 'line' }, stroke: grey, strokeWidth: { field: 'width' } } },
+      },
+      { type: 'path', from: { data: 'arrows' }, encode: { enter: { path: { field: 'head' }, fill: grey } } },
+      {
+        type: 'symbol',
+        from: { data: 'nodes' },
+        encode: {
+          enter: {
+            x,
+            y: { field: 'y' },
+            size: { field: 'area' },
+            fill: { scale: 'order', field: 'order' },
+            stroke: ink,
+            strokeWidth: { value: 0.4 },
+          },
+        },
+      },
+      {
+        type: 'text',
+        from: { data: 'labels' },
+        encode: { enter: { ...label, stroke: { value: 'white' }, strokeWidth: { value: 3 } } },
+      },
+      { type: 'text', from: { data: 'labels' }, encode: { enter: { ...label, fill: ink } } },
+    ],
+  });
+}
+
+/** Turns a layout to fill the frame, and centres it. */
+function fit(layout: readonly Point[]): { points: Point[]; edgeLength: number } {
+  const mean = (value: (point: Point) => number): number =>
+    layout.reduce((sum, point) => sum + value(point), 0) / layout.length;
+  const centre = { x: mean(({ x }) => x), y: mean(({ y }) => y) };
+  const covariance = mean(({ x, y }) => (x - centre.x) * (y - centre.y));
+  const angle =
+    Math.atan2(
+      2 * covariance,
+      mean(({ x, y }) => (x - centre.x) ** 2 - (y - centre.y) ** 2),
+    ) / 2;
+  // Along the diagonal, a long thin graph has the most room.
+  const turn = layout.length > 4 ? angle - Math.atan2(HEIGHT, WIDTH) : 0;
+  const xs = layout.map(({ x, y }) => x * Math.cos(turn) + y * Math.sin(turn));
+  const ys = layout.map(({ x, y }) => y * Math.cos(turn) - x * Math.sin(turn));
+  const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
+  const margin = layout.length > 30 ? 30 : 90;
+  const edgeLength = Math.min(LONGEST_EDGE, (WIDTH - margin) / (right - left), (HEIGHT - margin) / (bottom - top));
+  const points = xs.map((x, node) => ({
+    x: WIDTH / 2 + (x - (left + right) / 2) * edgeLength,
+    y: HEIGHT / 2 + (ys[node]! - (top + bottom) / 2) * edgeLength,
+  }));
+  return { points, edgeLength };
+}
+
+interface Arrow {
+  readonly line: string;
+  readonly head: string;
+}
+
+const written = ({ x, y }: Point): string => `${x.toFixed(1)},${y.toFixed(1)}`;
+
+function moved({ x, y }: Point, angle: number, length: number): Point {
+  return { x: x + length * Math.cos(angle), y: y + length * Math.sin(angle) };
+}
+
+/** A head that meets a disc's rim at an angle, and the point at which the line joins it. */
+function headAt(disc: Disc, angle: number, size: number): { base: Point; head: string } {
+  const tip = moved(disc, angle, disc.radius);
+  const corners = [-0.42, 0.42].map((spread) => written(moved(tip, angle + spread, size)));
+  return { base: moved(tip, angle, 0.8 * size), head: `M${written(tip)}L${corners.join('L')}Z` };
+}
+
+/** It bends to one side, so that the two edges of a 2-cycle lie apart. */
+function arc(from: Disc, to: Disc, size: number): Arrow {
+  const [angle, bend] = [Math.atan2(to.y - from.y, to.x - from.x), 0.3];
+  const control = moved(from, angle + bend, Math.hypot(to.x - from.x, to.y - from.y) / 2 / Math.cos(bend));
+  const { base, head } = headAt(to, angle + Math.PI - bend, size);
+  return { line: `M${written(from)}Q${written(control)} ${written(base)}`, head };
+}
+
+function loop(disc: Disc, size: number): Arrow {
+  const [out, back, reach] = [-2.15, -1, 1.5 * disc.radius + 3 * size];
+  const { base, head } = headAt(disc, back, size);
+  const controls = [out, back].map((angle) => written(moved(disc, angle, reach))).join(' ');
+  return { line: `M${written(moved(disc, out, disc.radius))}C${controls} ${written(base)}`, head };
+}

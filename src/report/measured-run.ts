@@ -1,0 +1,27 @@
+import type { Measures } from '../analysis/measures.ts';
+import type { Level } from '../analysis/trace.ts';
+import type { Language } from '../language/language.ts';
+import type { Band, Run } from '../lineage/run.ts';
+
+export interface MeasuredRun {
+  readonly run: Run;
+  readonly language: Language;
+  readonly measures: Measures;
+}
+
+/** An audited input by its path, and any other run by its number. */
+export function nameOf({ run }: MeasuredRun): string {
+  return typeof run.settings.input === 'string' ? run.settings.input : `run ${run.id}`;
+}
+
+export function bandOf({ run }: MeasuredRun, level: Level): Band | undefined {
+  return level === 'program' ? run.baseline?.programs : run.baseline?.skeletons;
+}
+
+/** The baseline after as many steps as the run took, if it goes that far. */
+export function baselineAtEnd(measured: MeasuredRun, level: Level): Record<keyof Band, number> | undefined {
+  const band = bandOf(measured, level);
+  const { steps } = measured.measures;
+  if (!band || steps >= band.mean.length) return undefined;
+  return { mean: band.mean[steps]!, low: band.low[steps]!, high: band.high[steps]! };
+}

@@ -1,0 +1,57 @@
+import { readFileSync } from 'node:fs';
+import { html, raw } from 'hono/html';
+import { packagePath } from '../common/package.ts';
+import { formatNumber } from './format.ts';
+import type { Figure, Section, Table } from './section.ts';
+
+type Markup = ReturnType<typeof html>;
+
+const POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
+
+/** One HTML file that loads nothing and runs nothing. The template escapes all but the figures' SVG. */
+export function renderPage(title: string, subtitle: string, sections: readonly Section[]): string {
+  return String(html`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${raw(POLICY)}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${title}: ${subtitle}</title>
+<style>${raw(readFileSync(packagePath('assets', 'report.css'), 'utf8'))}</style>
+</head>
+<body>
+<header><h1>${title}</h1><p>${subtitle}</p></header>
+<main>${sections.map(renderSection)}</main>
+<footer>Made by ramify. The measures follow “Mutation Without Variation”.</footer>
+</body>
+</html>
+`);
+}
+
+function renderSection({ heading, lead, prose = [], list, figures = [], tables = [] }: Section): Markup {
+  return html`
+<section>
+<h2>${heading}</h2>
+${lead && html`<p class="lead">${lead}</p>`}
+${prose.map((paragraph) => html`<p>${paragraph}</p>`)}
+${list && html`<h3>${list.title}</h3><ul>${list.items.map((item) => html`<li>${item}</li>`)}</ul>`}
+${figures.length > 0 && html`<div class="figures">${figures.map(renderFigure)}</div>`}
+${tables.map(renderTable)}
+</section>`;
+}
+
+function renderFigure({ name, caption, svg }: Figure): Markup {
+  return html`<figure id="${name}">${raw(svg)}<figcaption>${caption}</figcaption></figure>`;
+}
+
+function renderTable({ name, caption, columns, rows }: Table): Markup {
+  const kinds = columns.map(({ kind }) => kind ?? 'text');
+  const renderCell = (cell: string | number, index: number): Markup =>
+    html`<td class="${kinds[index]}">${typeof cell === 'number' ? formatNumber(cell) : cell}</td>`;
+  return html`
+<div class="table"><table id="${name}">
+<caption>${caption}</caption>
+<thead><tr>${columns.map(({ title }, index) => html`<th class="${kinds[index]}">${title}</th>`)}</tr></thead>
+<tbody>${rows.map((row) => html`<tr>${row.map(renderCell)}</tr>`)}</tbody>
+</table></div>`;
+}
