@@ -1,7 +1,7 @@
 import { leastDepthWith } from './definition.ts';
 import type { Primitive, PrimitiveSet } from './tree.ts';
 
-const NUMBER = '"-"? [0-9]{1,6} ("." [0-9]{1,6})?';
+const NUMBER = '"-"? [0-9]{1,9} ("." [0-9]{1,9})? ("e" [+-]? [0-9]{1,2})?';
 
 /** GBNF with a rule for each type, and for each depth where depth is limited. */
 export function callGrammar(set: PrimitiveSet, maxDepth = Infinity): string {

@@ -99,7 +99,7 @@ describe.each(languages)('%s', (_, language) => {
   test.each([0, 3, undefined])('the grammar of depth %s is closed and derives only well-typed programs', (depth) => {
     const lines = language.notation.grammar(depth).split('\n');
     const rules = new Map(lines.map((line) => line.split(' ::= ')));
-    const item = /"[^"\\]+"\??|\[0-9\]\{1,6\}|\("\." \[0-9\]\{1,6\}\)\?|[a-z][a-z\d-]*/g;
+    const item = /"[^"\\]+"\??|\[0-9\]\{1,9\}|\("[.e]" [^()]+\)\?|[a-z][a-z\d-]*/g;
     for (const [name, body] of rules) {
       expect(name).toMatch(/^[a-z][a-z\d-]*$/);
       expect(body.replace(item, '@')).toMatch(/^@( (\| )?@)*$/);
@@ -110,7 +110,7 @@ describe.each(languages)('%s', (_, language) => {
     const derive = (part) => {
       if (part.endsWith('?') && random.chance(0.5)) return '';
       if (rules.has(part)) return random.pick(rules.get(part).split(' | ')).match(item).map(derive).join('');
-      return { '[': '12', '(': '.5' }[part[0]] ?? part.split('"')[1];
+      return { '[0-': '12', '(".': '.5', '("e': 'e-9' }[part.slice(0, 3)] ?? part.split('"')[1];
     };
     const limit = Math.max(depth, language.primitives.leastDepth.get(language.primitives.root));
     const depths = Array.from({ length: 50 }, () => depthOf(language.notation.read(derive('program')).value));
