@@ -61,7 +61,7 @@ function serve(context: LlamaContext, version: string): EmbeddedModel {
       const maxTokens = Math.max(0, Math.min(settings.maxTokens, room));
       const sampling = { temperature, seed: prompt.seed, maxTokens, grammar };
       const output = maxTokens
-        ? await pool.withSequence(input, signal, (sequence, unread) => generate(sequence, unread, sampling, signal))
+        ? await pool.withSequence(input, signal, (loan) => generate(loan, sampling, signal))
         : [];
       return {
         text: model.detokenize(output),

@@ -1,5 +1,6 @@
-import { type LlamaContextSequence, type LlamaGrammar, LlamaGrammarEvaluationState, type Token } from 'node-llama-cpp';
+import { type LlamaGrammar, LlamaGrammarEvaluationState, type Token } from 'node-llama-cpp';
 import { BATCH_TOKENS } from './runtime.ts';
+import type { Loan } from './sequences.ts';
 
 export interface Sampling {
   readonly temperature: number;
@@ -19,15 +20,14 @@ const RANDOM_SEED = 0xffff_ffff;
 
 /** Reads the rest of the prompt and samples a reply. The last token ends the turn, unless the limit came first. */
 export async function generate(
-  sequence: LlamaContextSequence,
-  unread: Token[],
+  { sequence, unread, evaluationPriority, inStep }: Loan,
   { temperature, seed, maxTokens, grammar }: Sampling,
   signal: AbortSignal,
 ): Promise<Token[]> {
   const { model } = sequence;
   // In pieces, so that an abort need not wait for a long prompt.
   while (unread.length > BATCH_TOKENS) {
-    await sequence.evaluateWithoutGeneratingNewTokens(unread.splice(0, BATCH_TOKENS));
+    await sequence.evaluateWithoutGeneratingNewTokens(unread.splice(0, BATCH_TOKENS), { evaluationPriority });
     signal.throwIfAborted();
   }
   const reply: Token[] = [];
@@ -37,9 +37,11 @@ export async function generate(
     seed: (seed >>> 0) % RANDOM_SEED,
     grammarEvaluationState: grammar && new LlamaGrammarEvaluationState({ model, grammar }),
     yieldEogToken: true,
+    evaluationPriority,
   })) {
-    signal.throwIfAborted();
     if (reply.push(token) === maxTokens || model.isEogToken(token)) break;
+    await inStep();
+    signal.throwIfAborted();
   }
   return reply;
 }

@@ -11,11 +11,14 @@ export function grammarCache(llama: Llama): (prompt: Prompt) => Promise<LlamaGra
     if (!key) return undefined;
     if (!compiled.has(key)) {
       if (compiled.size === KEPT) compiled.delete(compiled.keys().next().value!);
-      compiled.set(
-        key,
-        grammar ? llama.createGrammar({ grammar }) : llama.createGrammarForJsonSchema(schema as GbnfJsonObjectSchema),
-      );
+      compiled.set(key, grammar ? llama.createGrammar({ grammar }) : schemaGrammar(llama, schema));
     }
     return compiled.get(key);
   };
+}
+
+/** The library ends a JSON grammar with endless blank lines, for its chat session to cut. Ours ends with the value. */
+async function schemaGrammar(llama: Llama, schema: Prompt['schema']): Promise<LlamaGrammar> {
+  const { grammar } = await llama.createGrammarForJsonSchema(schema as GbnfJsonObjectSchema);
+  return llama.createGrammar({ grammar: grammar.replace(String.raw` "\n\n\n\n" [\n]*`, '') });
 }

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { InputError, messageOf, RamifyError } from '../../common/errors.ts';
 import { validate } from '../../common/validate.ts';
 import { OTHER_WAYS } from './locate.ts';
+import { inSequenceOrder } from './sequences.ts';
 
 const CONTEXT_TOKENS = 4096;
 const MOST_SEQUENCES = 4;
@@ -53,6 +54,7 @@ export async function loadContext(
       sequences: Math.max(1, Math.min(parallel, MOST_SEQUENCES, affordable)),
       batchSize: BATCH_TOKENS,
       threads: llama.maxThreads,
+      batching: { itemPrioritizationStrategy: inSequenceOrder },
       createSignal: signal,
     })
     .catch((error) => {
