@@ -87,7 +87,9 @@ export function sumOf(set: PrimitiveSet, terms: readonly Term[]): Tree {
   return sum;
 }
 
-export function productOf(set: PrimitiveSet, { coefficient, factors }: Term): Tree {
+export function productOf(set: PrimitiveSet, { coefficient: exact, factors }: Term): Tree {
+  // The last digits of a folded constant are noise: 0.1 + 0.2 is written 0.3.
+  const coefficient = Number.isInteger(exact) ? exact : Number(exact.toPrecision(15));
   const hasPowers = set.byName.has('^');
   const raised = (base: Tree, power: number): Tree =>
     hasPowers && power !== 1 ? node(set, '^', base, numberNode(set, power)) : repeated(set, base, power);

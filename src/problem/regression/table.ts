@@ -1,0 +1,138 @@
+import { InputError } from '../../common/errors.ts';
+import { readText } from '../../common/files.ts';
+import { excerpt } from '../../common/suggest.ts';
+import { columnCalled, columnsCalled, variableNames } from './column-names.ts';
+import { type DecimalMark, isNumeral, markShownBy, numberOf } from './numerals.ts';
+import { MAX_VARIABLES, MIN_ROWS, type Rows } from './rows.ts';
+import { type Sheet, type SheetRow, sheetOf } from './sheet.ts';
+
+export interface TableOptions {
+  readonly target: string;
+  /** The columns that formulas may use. Unless given, all that hold numbers. */
+  readonly columns?: readonly string[];
+  readonly ignore?: readonly string[];
+  /** Needed only where the numbers do not show it. */
+  readonly decimal?: DecimalMark;
+}
+
+export interface Table extends Rows {
+  /** The header of each variable's column, and of the target's, as the file has it. */
+  readonly headers: readonly string[];
+  readonly targetHeader: string;
+  /** What was left out or renamed. The user should see these. */
+  readonly notes: readonly string[];
+}
+
+/** Squares and their sums must stay finite. */
+const MAX_MAGNITUDE = 1e140;
+const SUMMARY = /^(grand |sub)?(totals?|sum|mean|average):?$/i;
+
+export function readTable(path: string, options: TableOptions): Table {
+  return parseTable(readText(path), options, path);
+}
+
+/** Reads measurements from delimited text. Every row is used, or the error names it. */
+export function parseTable(text: string, options: TableOptions, source = 'The table'): Table {
+  const sheet = sheetOf(text, options.target, source);
+  const { headers, rows, title } = sheet;
+  if (headers.every(isNumeral) && columnsCalled(options.target, headers).length === 0)
+    throw new InputError(`${source} starts with numbers. Add a first row with the names of the columns.`);
+  if (headers.length < 2)
+    throw new InputError(`${source} has one column. Separate columns by commas, semicolons or tabs.`);
+  const target = columnCalled(options.target, headers, source);
+  if (rows.length < MIN_ROWS)
+    throw new InputError(
+      `${source} has ${rows.length || 'no'} rows of data, and a regression needs at least ${MIN_ROWS}.`,
+    );
+  for (const { number, cells } of rows) {
+    if (cells.length > headers.length && cells.slice(headers.length).some(Boolean))
+      throw new InputError(`${source}, row ${number} has ${cells.length} cells, but the header has ${headers.length}.`);
+    if (SUMMARY.test(cells[0]!) && number === rows.at(-1)!.number)
+      throw new InputError(`${source}, row ${number} is a summary ("${cells[0]}"), not a measurement. Remove it.`);
+  }
+
+  const notes = title.map(
+    ({ number, cells }) => `Row ${number} is taken as a title: ${excerpt(cells.join(' ').trim())}`,
+  );
+  const inputs = inputColumns(sheet, target, options, source, notes);
+  const mark = options.decimal ?? decimalMark(sheet, [...inputs, target], source);
+  const numbersIn = (column: number): Float64Array =>
+    new Float64Array(rows.length).map((_, index) => {
+      const cell = rows[index]!.cells[column] ?? '';
+      const value = numberOf(cell, mark);
+      if (Math.abs(value) <= MAX_MAGNITUDE) return value;
+      const remedy = `Mend the cell, or remove the row${column === target ? '' : ', or ignore the column'}.`;
+      throw new InputError(`${placeOf(sheet, rows[index]!, column, source)}: ${faultOf(cell, mark)}. ${remedy}`);
+    });
+
+  const inputHeaders = inputs.map((column) => headers[column]!);
+  const variables = variableNames(inputHeaders);
+  for (const [index, header] of inputHeaders.entries())
+    if (header !== variables[index]) notes.push(`Column "${header}" is ${variables[index]} in formulas.`);
+  return {
+    variables,
+    columns: inputs.map(numbersIn),
+    target: numbersIn(target),
+    headers: inputHeaders,
+    targetHeader: headers[target]!,
+    notes,
+  };
+}
+
+function inputColumns(sheet: Sheet, target: number, options: TableOptions, source: string, notes: string[]): number[] {
+  const { headers, rows } = sheet;
+  const find = (name: string): number => columnCalled(name, headers, source);
+  const ignored = new Set(options.ignore?.map(find));
+  const chosen = options.columns?.map(find);
+  if (chosen?.includes(target))
+    throw new InputError(`${source}: the target "${headers[target]}" cannot also be an input.`);
+
+  function isInput(column: number): boolean {
+    const header = headers[column]!;
+    const holds = (pattern: RegExp): boolean => rows.some(({ cells }) => pattern.test(cells[column] ?? ''));
+    if (column === 0 && /^(Unnamed: 0)?$/.test(header))
+      notes.push('The unnamed first column is left out, as an index.');
+    else if (!header && holds(/./)) throw new InputError(`${source}: column ${column + 1} has no name. Give it one.`);
+    // Cells such as `5 kg` and `$3` keep their column in, so that they are reported.
+    else if (holds(/^[^\p{L}\d]*\d/u)) return true;
+    else if (header) notes.push(`Column "${header}" is left out, as it holds no numbers.`);
+    return false;
+  }
+
+  const inputs = [...new Set(chosen ?? headers.keys())].filter(
+    (column) => column !== target && !ignored.has(column) && (chosen || isInput(column)),
+  );
+  if (inputs.length === 0)
+    throw new InputError(`${source} has no column of numbers to predict "${headers[target]}" from.`);
+  if (inputs.length > MAX_VARIABLES)
+    throw new InputError(
+      `${source} has ${inputs.length} input columns, over the limit of ${MAX_VARIABLES}. Choose some.`,
+    );
+  return inputs;
+}
+
+/** The first number that shows its mark decides. One with the other mark then fails as no number. */
+function decimalMark(sheet: Sheet, columns: readonly number[], source: string): DecimalMark {
+  let doubt: string | undefined;
+  for (const row of sheet.rows)
+    for (const column of columns) {
+      const cell = row.cells[column] ?? '';
+      const shown = markShownBy(cell);
+      if (shown === '.' || shown === ',') return shown;
+      if (shown && (cell.includes(',') || sheet.delimiter === ';'))
+        doubt ??= `${placeOf(sheet, row, column, source)}: "${cell}" could hold decimals or thousands.`;
+    }
+  if (doubt) throw new InputError(`${doubt} Set decimal to "." or ",".`);
+  return '.';
+}
+
+function faultOf(cell: string, mark: DecimalMark): string {
+  if (!cell) return 'the cell is empty';
+  if (!isNumeral(cell)) return `"${excerpt(cell)}" is not a number`;
+  if (Number.isNaN(numberOf(cell, mark))) return `"${excerpt(cell)}" does not use the table's decimal mark, "${mark}"`;
+  return `${excerpt(cell)} is over the limit of ${MAX_MAGNITUDE}`;
+}
+
+function placeOf({ headers }: Sheet, { number }: SheetRow, column: number, source: string): string {
+  return `${source}, row ${number}, column "${headers[column]}"`;
+}

@@ -1,0 +1,69 @@
+import { expect, test } from 'vitest';
+import { InputError } from '../../../src/common/errors.ts';
+import { variableNames } from '../../../src/problem/regression/column-names.ts';
+import { parseTable } from '../../../src/problem/regression/table.ts';
+
+const body = Array.from({ length: 8 }, (_, i) => `${i}.5,${-i},${1000 + i}.25`);
+const clean = ['a,b,y', ...body].join('\n');
+const european = clean.replaceAll(',', ';').replaceAll('.', ',');
+const eachLine = (change) => clean.split('\n').map(change).join('\n');
+const read = (text, options) => parseTable(text, { target: 'y', ...options }, 'data.csv');
+
+test.each([
+  ['clean', clean],
+  ['BOM and CRLF', `\ufeff${clean.replaceAll('\n', '\r\n')}\r\n`],
+  ['tabs', clean.replaceAll(',', '\t')],
+  ['decimal commas', european],
+  ['grouped thousands', european.replaceAll(';100', ';1.00')],
+  ['a title that names the target', `Trial of x, y\nYear,2024\n\n${clean}`],
+  ['empty rows', clean.replaceAll('\n', '\n,,\n\n')],
+  ['stray spaces', clean.replaceAll(',', ' , ')],
+  ['an index', eachLine((line, i) => `${i ? i - 1 : ''},${line}`)],
+  ['labels', eachLine((line, i) => `${i ? `S${i}` : 'site'},${line},`)],
+  ['a target in capitals with a unit', clean.replace('y', 'Y (m/s)')],
+])('%s', (_, text) => {
+  const { variables, columns, target } = read(text);
+  expect(variables).toEqual(['a', 'b']);
+  expect([columns[0][7], columns[1][7], target[7], target.length]).toEqual([7.5, -7, 1007.25, 8]);
+});
+
+const doubtful = ['a;y', ...body.map((_, i) => `${i};1,00${i}`)].join('\n');
+
+test.each([
+  ['', 'data.csv is empty'],
+  ['a,b,y\n', 'no rows of data'],
+  ['a,y\n1,2\n3,4', 'at least 8'],
+  [body.join('\n'), 'Add a first row'],
+  [clean.replace('y', 'out'), /no column "y".*Its columns are: a, b, out/],
+  [clean.replace('b', 'y'), 'could be column 2 (y) or 3 (y)'],
+  [clean.replace('2.5', 'n/a'), 'row 4, column "a": "n/a" is not a number'],
+  [clean.replace('0.5,0,1000.25', 'x,,1'), 'row 2, column "a"'],
+  [clean.replace('-3', ''), 'row 5, column "b": the cell is empty'],
+  [clean.replace('-3', '0x10'), '"0x10" is not a number'],
+  [clean.replace('-3', '1e200'), 'over the limit'],
+  [clean.replace('-3', '3,1'), 'row 5 has 4 cells'],
+  [clean.replace('-3', '"3'), 'row 5'],
+  [clean.replaceAll('.5', ' kg'), '"0 kg" is not a number'],
+  [`${clean}\nTotal,1,2`, 'row 10 is a summary'],
+  [european.replace('2,5', '2.5'), 'decimal mark'],
+  [doubtful, 'row 2, column "y": "1,000" could hold decimals or thousands'],
+])('refusal %#', (text, message) => {
+  expect(() => read(text)).toThrow(message);
+  expect(() => read(text)).toThrow(InputError);
+});
+
+test('options choose columns and settle the decimal mark', () => {
+  expect(read(clean, { columns: ['B'] }).variables).toEqual(['b']);
+  expect(read(clean.replace('-3', '?'), { ignore: ['b'] }).variables).toEqual(['a']);
+  expect([',', '.'].map((decimal) => read(doubtful, { decimal }).target[1])).toEqual([1.001, 1001]);
+});
+
+test('what is left out is noted', () => {
+  const { notes } = read(`Trial\n${eachLine((line, i) => `${i ? 'north' : 'site'},${line}`)}`);
+  expect(notes).toEqual(['Row 1 is taken as a title: Trial', 'Column "site" is left out, as it holds no numbers.']);
+});
+
+test('headers become variable names', () => {
+  const headers = ['Wind speed (m/s)', 'Température', 'Log', '2nd', 't (s)', 't (h)', 'θ', '%', 'a b', 'a-b'];
+  expect(variableNames(headers).join(' ')).toBe('Wind_speed Temperature Log_ x2nd t_s t_h θ x7 a_b a_b_2');
+});
