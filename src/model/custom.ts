@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { messageOf } from '../common/errors.ts';
 import type { Prompt, Reply } from '../lineage/call.ts';
 import { ModelError } from './errors.ts';
@@ -24,7 +25,9 @@ export async function customSource(name: string, model: CustomModel, settings: M
       const started = performance.now();
       let answer: Awaited<ReturnType<CustomModel>>;
       try {
-        answer = await model({ ...prompt, temperature: prompt.temperature ?? settings.temperature }, signal);
+        const asked = model({ ...prompt, temperature: prompt.temperature ?? settings.temperature }, signal);
+        // The time cap must hold even if the function ignores its signal.
+        answer = await Promise.race([asked, once(signal, 'abort').then(() => Promise.reject(signal.reason))]);
       } catch (cause) {
         throw Object.assign(new ModelError('unavailable', `${settings.model} failed: ${messageOf(cause)}`), { cause });
       }
@@ -32,12 +35,16 @@ export async function customSource(name: string, model: CustomModel, settings: M
       if (typeof given?.text !== 'string') {
         throw new ModelError('rejected', `${settings.model} must return a string, or an object with a text.`);
       }
+      const cost = given.cost ?? price?.(given.tokens ?? mostTokens(prompt)) ?? null;
+      if (cost !== null && !(Number.isFinite(cost) && cost >= 0)) {
+        throw new ModelError('rejected', `${settings.model} gave tokens or a cost that come to ${cost} dollars.`);
+      }
       return {
         text: given.text,
         finish: given.finish ?? 'stop',
         version: given.version ?? name,
         tokens: given.tokens ?? { input: 0, output: 0 },
-        cost: given.cost ?? price?.(given.tokens ?? mostTokens(prompt)) ?? null,
+        cost,
         seconds: given.seconds ?? (performance.now() - started) / 1000,
         sent: given.sent ?? {},
       };

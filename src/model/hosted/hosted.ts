@@ -6,7 +6,7 @@ import { mostInputTokens, type Source } from '../source.ts';
 import type { HostedSpec } from '../spec.ts';
 import { endpointOf } from './endpoint.ts';
 import { DIALECTS } from './providers.ts';
-import { finishOf, type SdkResult, sentIn, textOf, usageOf, versionOf } from './reading.ts';
+import { chargeOf, finishOf, type SdkResult, sentIn, textOf, usageOf, versionOf } from './reading.ts';
 import { Declined, openTransport } from './transport.ts';
 
 const DEFAULT_CALL_TIMEOUT = 600;
@@ -23,6 +23,7 @@ export async function openHosted(
   const connection = { baseURL: endpoint.baseUrl, apiKey: '', fetch } as const;
   const { model, options, thinkingBudget = 0 } = await DIALECTS[spec.provider](spec.name, settings, connection);
   const timeout = settings.callTimeout ?? DEFAULT_CALL_TIMEOUT;
+  const statesCharge = !settings.price && new URL(endpoint.baseUrl).hostname === 'openrouter.ai';
   const told = new Set<string>();
   let takesSchema = true;
   let hasAnswered = false;
@@ -75,7 +76,7 @@ export async function openHosted(
       finish,
       version: redact(versionOf(result) || spec.name),
       tokens: { input: usage?.input ?? 0, output: usage?.output ?? 0 },
-      cost: price && (usage ? price(usage) : worstCost(prompt)),
+      cost: (statesCharge ? chargeOf(result) : undefined) ?? (price && (usage ? price(usage) : worstCost(prompt))),
       sent,
     };
   }

@@ -7,7 +7,7 @@ export type SdkResult = Awaited<ReturnType<SdkModel['doGenerate']>>;
 /** The parts of a response that the SDK does not pass on. */
 interface RawResponse {
   readonly modelVersion?: string;
-  readonly usage?: { readonly total_tokens?: number };
+  readonly usage?: { readonly total_tokens?: number; readonly cost?: unknown };
 }
 
 /** The fields of all four request formats that bear on sampling. */
@@ -69,4 +69,11 @@ export function usageOf(result: SdkResult): Usage | undefined {
   const total = (result.response?.body as RawResponse | undefined)?.usage?.total_tokens ?? 0;
   const output = Math.max(result.usage.outputTokens.total ?? 0, total - input);
   return output === 0 && textOf(result) ? undefined : { input, output, cacheRead, cacheWrite };
+}
+
+/** OpenRouter's charge in US dollars, which depends on the host that it picked for this call. */
+export function chargeOf({ response }: SdkResult): number | undefined {
+  const cost = (response?.body as RawResponse | undefined)?.usage?.cost;
+  // With a user's own key for that host it is 0, and the host sends the bill.
+  return typeof cost === 'number' && cost > 0 ? cost : undefined;
 }

@@ -32,7 +32,7 @@ const KEY_HEADERS = {
   google: 'x-goog-api-key',
 };
 const NO_CONNECTION =
-  /^(ECONNREFUSED|ENOTFOUND|EAI_|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT|ERR_(SSL|TLS)_)|CERT|SIGNATURE/;
+  /^(ECONNREFUSED|ENOTFOUND|EAI_|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT|ERR_(SSL|TLS)_)|CERT|SIGNATURE|Proxy response|before secure TLS/;
 /** The SDK takes an empty list of choices for an error; it is an empty reply, and its tokens are billed. */
 const EMPTY_CHOICE = { index: 0, message: { role: 'assistant' } };
 const LARGEST_RESPONSE = 64 * 2 ** 20;
@@ -62,9 +62,13 @@ export function openTransport({ provider, baseUrl, key }: Endpoint): Transport {
       const response = await request(url, { method: 'POST', headers, body, signal, dispatcher });
       return { statusCode: response.statusCode, headers: response.headers, text: await response.body.text() };
     } catch (error) {
-      const { code = '', syscall } = error as NodeJS.ErrnoException;
-      const cause = hideKey(excerpt(code || messageOf(error)));
-      throw syscall === 'connect' || error instanceof AggregateError || NO_CONNECTION.test(code)
+      // OpenSSL's readable part is in `reason`.
+      const { code = '', syscall, reason } = error as NodeJS.ErrnoException & { reason?: string };
+      const cause = excerpt(hideKey(reason ? `TLS: ${reason}` : messageOf(error) || code), 100);
+      if (code === 'UND_ERR_RES_EXCEEDED_MAX_SIZE') throw new FailedTry('lost', 'The answer is larger than 64 MB.');
+      throw syscall === 'connect' ||
+        error instanceof AggregateError ||
+        NO_CONNECTION.test(`${code} ${messageOf(error)}`)
         ? new FailedTry('unreachable', `Cannot connect to ${baseUrl} (${cause}).`)
         : new FailedTry('lost', `The connection to ${baseUrl} was dropped (${cause}).`);
     }
