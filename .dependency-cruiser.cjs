@@ -7,7 +7,7 @@ const allowedImports = {
   model: [],
   problem: ['language'],
   search: [],
-  operator: ['language', 'model', 'search/request.ts'],
+  operator: ['language', 'model'],
   analysis: ['language'],
   store: ['language'],
   report: ['language', 'analysis', 'store'],

@@ -3,10 +3,10 @@ import type { Evaluation, Program } from '../lineage/candidate.ts';
 /** Program in, score or failure out. */
 export interface Problem {
   /**
-   * A bad program is a failure value; only a fault of ramify or of the machine throws.
-   * An evaluation that returns a promise is taken to be costly: it is journalled and never repeated.
-   * One that returns at once must be deterministic, as `resume` computes it again.
+   * A costly evaluation is journalled and never repeated.
+   * Any other must return at once and be deterministic, as `resume` computes it again.
    */
+  readonly isCostly?: boolean;
+  /** A bad program is a failure value; only a fault of ramify or of the machine throws. */
   evaluate(program: Program, signal: AbortSignal): Evaluation | Promise<Evaluation>;
-  close?(): Promise<void>;
 }
