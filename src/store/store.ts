@@ -1,0 +1,133 @@
+import { join } from 'node:path';
+import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
+import { InputError, messageOf, RamifyError } from '../common/errors.ts';
+import type { Bodies, Details, EventType, StoredEvent } from './events.ts';
+import { folderOfRun, LOCK_FILE, STORE_FILE } from './folder.ts';
+
+/** Stamped in the file as `user_version`. Raise it, and add a migration, when a stored event changes its meaning. */
+export const FORMAT_VERSION = 1;
+const APPLICATION_ID = 0x52_41_4d_59;
+const SCHEMA = `
+  CREATE TABLE events (
+    seq INTEGER PRIMARY KEY, run INTEGER NOT NULL, type TEXT NOT NULL, key INTEGER NOT NULL, at REAL NOT NULL,
+    body TEXT NOT NULL, detail TEXT
+  ) STRICT;
+  PRAGMA application_id = ${APPLICATION_ID};
+  PRAGMA user_version = ${FORMAT_VERSION};`;
+const PAGE_OF_EVENTS = 5000;
+
+type Row = [run: number, type: EventType, key: number, at: number, body: string, detail: string | null];
+
+/** A run's SQLite file: one log that is only ever appended to. Text is kept as JSON, so any string survives. */
+export class Store {
+  readonly folder: string;
+  readonly #database: DatabaseSyncInstance;
+  readonly #lock?: DatabaseSyncInstance;
+  readonly #insert: StatementSyncInstance;
+  readonly #clockOrigin: number;
+  #pending: Row[] = [];
+
+  /** `create` needs a claimed folder. `write` and `create` keep any other writer out until `close`. */
+  constructor(path: string, mode: 'read' | 'write' | 'create') {
+    this.folder = folderOfRun(path);
+    if (mode !== 'read') this.#lock = lock(this.folder);
+    try {
+      this.#database = connect(join(this.folder, STORE_FILE), mode);
+    } catch (error) {
+      this.#lock?.close();
+      throw error;
+    }
+    this.#insert = this.#database.prepare(
+      'INSERT INTO events (run, type, key, at, body, detail) VALUES (?, ?, ?, ?, ?, ?)',
+    );
+    const last = this.#database.prepare('SELECT at FROM events ORDER BY seq DESC LIMIT 1').get();
+    this.#clockOrigin = performance.now() - (last?.at ?? 0) * 1000;
+  }
+
+  /** Time in use, summed over the first start and every resume. */
+  get seconds(): number {
+    return (performance.now() - this.#clockOrigin) / 1000;
+  }
+
+  /** Held back until `commit`, so that cheap work is written in batches. */
+  append<T extends EventType>(
+    run: number,
+    type: T,
+    key: number,
+    body: Bodies[T],
+    detail?: Details[T & keyof Details],
+  ): void {
+    this.#pending.push([run, type, key, this.seconds, JSON.stringify(body), detail ? JSON.stringify(detail) : null]);
+  }
+
+  /** All that is pending is written, or none of it and it stays pending. */
+  commit(): void {
+    if (this.#pending.length === 0) return;
+    try {
+      this.#database.exec('BEGIN');
+      for (const row of this.#pending) this.#insert.run(...row);
+      this.#database.exec('COMMIT');
+      this.#pending = [];
+    } catch (error) {
+      if (this.#database.isTransaction) this.#database.exec('ROLLBACK');
+      throw new RamifyError(`Cannot write to ${this.folder}: ${messageOf(error)}. What was written before is safe.`);
+    }
+  }
+
+  /** Committed events in order, from the one after `seq`. */
+  *events(after = 0): Generator<StoredEvent> {
+    // One JSON text for a page of rows costs far less than carrying each column across to JavaScript.
+    const page = this.#database.prepare(`
+      SELECT '[' || group_concat(format('{"seq":%d,"run":%d,"type":"%s","key":%d,"at":%f,"body":%s}',
+        seq, run, type, key, at, body), ',' ORDER BY seq) || ']' AS json
+      FROM events WHERE seq > ?1 AND seq <= ?1 + ${PAGE_OF_EVENTS}`);
+    for (let seq = after; ; ) {
+      const events: StoredEvent[] = JSON.parse(page.get(seq).json ?? '[]');
+      if (events.length === 0) return;
+      yield* events;
+      seq = events.at(-1)!.seq;
+    }
+  }
+
+  detailOf<T extends keyof Details>(event: Pick<StoredEvent<T>, 'seq'> & { readonly type: T }): Details[T] {
+    return JSON.parse(this.#database.prepare('SELECT detail FROM events WHERE seq = ?').get(event.seq).detail);
+  }
+
+  close(): void {
+    this.#database.close();
+    this.#lock?.close();
+  }
+}
+
+function connect(file: string, mode: 'read' | 'write' | 'create'): DatabaseSyncInstance {
+  let database: DatabaseSyncInstance | undefined;
+  try {
+    // A reader does not open read-only: it must be able to fold in the log that a killed writer left.
+    database = new DatabaseSync(file, { timeout: 5000 });
+    if (mode === 'create') database.exec(`PRAGMA journal_mode = WAL; BEGIN; ${SCHEMA} COMMIT;`);
+    const stamp = database.prepare('SELECT * FROM pragma_application_id, pragma_user_version').get();
+    if (stamp.application_id !== APPLICATION_ID) throw new Error('it is not a ramify store');
+    if (stamp.user_version > FORMAT_VERSION) throw new Error(`its format, ${stamp.user_version}, needs a newer ramify`);
+    database.exec(mode === 'read' ? 'PRAGMA query_only = ON' : 'PRAGMA synchronous = NORMAL');
+    return database;
+  } catch (error) {
+    database?.close();
+    throw new InputError(`Cannot open ${file}: ${messageOf(error)}.`);
+  }
+}
+
+/** A lock of the operating system's, so it is gone the moment that its process is. */
+function lock(folder: string): DatabaseSyncInstance {
+  let holder: DatabaseSyncInstance | undefined;
+  try {
+    holder = new DatabaseSync(join(folder, LOCK_FILE));
+    holder.exec('PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE');
+    return holder;
+  } catch (error) {
+    holder?.close();
+    const isBusy = /locked/.test(messageOf(error));
+    throw new InputError(
+      isBusy ? `Another process is running ${folder}.` : `Cannot write to ${folder}: ${messageOf(error)}.`,
+    );
+  }
+}
