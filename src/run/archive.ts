@@ -1,0 +1,40 @@
+import type { Run } from '../lineage/run.ts';
+import { StoreReader } from '../store/reader.ts';
+import { Store } from '../store/store.ts';
+import { History } from './history.ts';
+import type { JobPlan, PlannedRun } from './job.ts';
+
+export type StoredRun = Run & PlannedRun;
+
+/** An open store, with its runs and their journals as they stood when it was opened. */
+export class Archive {
+  readonly store: Store;
+  readonly reader: StoreReader;
+  readonly #histories: History[] = [];
+
+  constructor(store: Store) {
+    this.store = store;
+    this.reader = new StoreReader(store).catchUp((event) => {
+      if (event.type === 'header') this.#histories[event.run] = new History();
+      this.#histories[event.run]?.add(event);
+    });
+  }
+
+  static open(folder: string, mode: 'read' | 'write'): Archive {
+    return new Archive(new Store(folder, mode));
+  }
+
+  historyOf(id: number): History {
+    return this.#histories[id]!;
+  }
+
+  /** The run as it stands now. */
+  run(id: number): StoredRun {
+    this.store.commit();
+    return this.reader.catchUp().logs[id]!.toRun() as Run & { plan: JobPlan };
+  }
+
+  runs(): StoredRun[] {
+    return this.reader.logs.map((_, id) => this.run(id));
+  }
+}

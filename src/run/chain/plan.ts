@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import { InputError } from '../../common/errors.ts';
+import { keyed } from '../../common/validate.ts';
+import { MAX_DEPTH_LIMIT } from '../../language/typed/definition.ts';
+import { isTyped } from '../../language/typed/tree.ts';
+import { loadTemplates, type Templates } from '../../operator/templates.ts';
+import type { JobPlan, PlannedRun } from '../job.ts';
+import { modelFacts, panelOf, repeated, runOptionsShape } from '../options.ts';
+import { languageChoice, resolveStart } from './start.ts';
+
+export const DEFAULT_INSTRUCTION = 'Write a mutation of the current program.';
+const MAX_STEPS = 1_000_000;
+
+/** The defaults are those of Table 2 in "Mutation Without Variation". */
+export const chainOptionsSchema = keyed({
+  ...runOptionsShape,
+  language: languageChoice.optional(),
+  start: z.string().optional(),
+  instruction: z.string().trim().min(1).default(DEFAULT_INSTRUCTION),
+  steps: z.int().min(0).max(MAX_STEPS).default(300),
+  operator: z.enum(['llm', 'subtree']).default('llm'),
+  maxDepth: z.int().min(0).max(MAX_DEPTH_LIMIT).optional(),
+});
+
+export type ChainOptions = z.input<typeof chainOptionsSchema>;
+type Checked = z.output<typeof chainOptionsSchema>;
+
+export type ChainPlan = JobPlan &
+  Pick<Checked, 'instruction' | 'operator' | 'maxDepth'> & { readonly start: string; readonly templates: Templates };
+
+export async function planChain(options: Checked): Promise<PlannedRun<ChainPlan>[]> {
+  const { instruction, steps, operator, maxDepth } = options;
+  const { language, start, label } = await resolveStart(options.language, options.start);
+  const usesModel = operator !== 'subtree';
+  if (!isTyped(language) && (!usesModel || maxDepth !== undefined)) {
+    throw new InputError(
+      `${usesModel ? '--max-depth' : 'Subtree mutation'} needs a typed language, which ${language.spec.name} is not.`,
+    );
+  }
+  const models = usesModel ? await panelOf(options) : [];
+  const templates = usesModel ? loadTemplates(['mutation', 'repair'], options.prompts) : {};
+  const asked = usesModel ? { ...modelFacts(models, isTyped(language)), instruction } : {};
+  return repeated(options, {
+    command: 'chain' as const,
+    isChain: true,
+    language: language.spec,
+    settings: { operator, ...asked, language: language.spec.name, start: label, steps, maxDepth },
+    plan: {
+      job: 'chain',
+      models,
+      length: { unit: 'steps' as const, total: steps },
+      start: start.text,
+      instruction,
+      operator,
+      maxDepth,
+      templates,
+    },
+  });
+}

@@ -1,0 +1,31 @@
+import type { Settings } from '../lineage/run.ts';
+import type { ModelNotice } from '../model/model.ts';
+import type { CustomModel } from '../model/pool.ts';
+import type { JobPlan } from './job.ts';
+
+/** How far all the runs of a store have come. */
+export interface Progress extends Readonly<JobPlan['length']> {
+  readonly folder: string;
+  readonly done: number;
+  readonly calls: number;
+  /** US dollars, with calls in flight at their worst case. */
+  readonly cost: number;
+  /** The mean over the runs that have begun. */
+  readonly skeletons: number;
+  readonly best?: number;
+}
+
+/** What a caller hands over beside the settings. None of it is stored. */
+export interface Hooks {
+  /** Stops the runs in order; they can be resumed. */
+  readonly signal?: AbortSignal;
+  /** Your own models, each used as `custom:NAME`. */
+  readonly models?: Readonly<Record<string, CustomModel>>;
+  onProgress?(progress: Progress): void;
+  onNotice?(notice: ModelNotice): void;
+}
+
+export interface SessionHooks extends Hooks {
+  /** Reaches each job as `Workplace.given`. */
+  readonly given?: Settings;
+}

@@ -1,0 +1,12 @@
+import { InputError } from '../common/errors.ts';
+import type { Job, OpenJob, PlannedRun, Workplace } from './job.ts';
+
+const OPENERS: Readonly<Record<string, () => Promise<OpenJob<never>>>> = {
+  chain: async () => (await import('./chain/job.ts')).openChain,
+};
+
+export async function openJob(run: PlannedRun, workplace: Workplace): Promise<Job> {
+  const open = await OPENERS[run.plan.job]?.();
+  if (!open) throw new InputError(`A run of "ramify ${run.command}" cannot be resumed or replayed.`);
+  return open(run as PlannedRun<never>, workplace);
+}

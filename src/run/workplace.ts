@@ -1,0 +1,29 @@
+import type { Settings } from '../lineage/run.ts';
+import type { Workplace } from './job.ts';
+
+export class SharedWorkplace implements Workplace {
+  readonly given: Settings;
+  readonly isReplay: boolean;
+  storeFolder = '';
+  readonly #things = new Map<string, unknown>();
+
+  constructor(given: Settings = {}, isReplay = false) {
+    this.given = given;
+    this.isReplay = isReplay;
+  }
+
+  folder(): string {
+    return this.storeFolder;
+  }
+
+  shared<T>(key: string, make: () => T): T {
+    if (!this.#things.has(key)) this.#things.set(key, make());
+    return this.#things.get(key) as T;
+  }
+
+  async close(): Promise<void> {
+    for (const made of await Promise.allSettled(this.#things.values())) {
+      if (made.status === 'fulfilled') await (made.value as { close?(): unknown } | undefined)?.close?.();
+    }
+  }
+}
