@@ -5,4 +5,5 @@ export default defineConfig({
   fixedExtension: false,
   dts: true,
   logLevel: 'warn',
+  checks: { pluginTimings: false },
 });

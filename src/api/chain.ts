@@ -1,0 +1,16 @@
+import { validate } from '../common/validate.ts';
+import { type ChainOptions, chainOptionsSchema, planChain } from '../run/chain/plan.ts';
+import type { Hooks } from '../run/hooks.ts';
+import { startRuns } from '../run/session.ts';
+import { publish, type Result } from './result.ts';
+
+/**
+ * Mutates a program again and again with no selection, and measures how far the operator explores.
+ *
+ * @example
+ * const { verdict } = await chain({ model: 'openai:gpt-5-mini', steps: 100 });
+ */
+export async function chain(options: ChainOptions = {}, hooks: Hooks = {}): Promise<Result> {
+  const checked = validate(chainOptionsSchema, options);
+  return publish(await startRuns(await planChain(checked), checked, hooks));
+}

@@ -1,0 +1,32 @@
+import { z } from 'zod';
+import { validate } from '../common/validate.ts';
+import type { Hooks } from '../run/hooks.ts';
+import { type Limits, limitsSchema } from '../run/limits.ts';
+import { replayRuns } from '../run/replay.ts';
+import { resumeRuns } from '../run/session.ts';
+import { EXPORTERS, type ExportFormat, exportRows } from '../store/export.ts';
+import { folderOfRun } from '../store/folder.ts';
+import { readRuns } from '../store/reader.ts';
+import { measureAll, publish, type Result, resultOf } from './result.ts';
+
+/** Goes on with a stopped, killed or failed run. No recorded reply is paid for again. */
+export async function resume(folder: string, limits: Limits = {}, hooks: Hooks = {}): Promise<Result> {
+  return publish(await resumeRuns(folder, validate(limitsSchema, limits), hooks));
+}
+
+/** Runs a stored run again from its recorded replies, with no model, and throws if anything comes out otherwise. */
+export async function replay(folder: string, hooks: Pick<Hooks, 'signal'> = {}): Promise<Result> {
+  const stored = await replayRuns(folder, hooks);
+  return resultOf(stored.folder, await measureAll(stored.runs));
+}
+
+/** Writes `report.html` anew from a run's store. */
+export async function report(folder: string): Promise<Result> {
+  return publish({ folder: folderOfRun(folder), runs: readRuns(folder) });
+}
+
+/** A run's candidates, failed ones too, as the pieces of a file's text. */
+export function exportRun(folder: string, format: ExportFormat = 'jsonl'): Iterable<string> {
+  const known = validate(z.enum(Object.keys(EXPORTERS) as ExportFormat[]), format, 'format');
+  return EXPORTERS[known](exportRows(readRuns(folder)));
+}

@@ -1,0 +1,47 @@
+import type { Measures } from '../analysis/measures.ts';
+import { usageOf } from '../analysis/usage.ts';
+import type { Tokens } from '../lineage/call.ts';
+import type { FailureKind } from '../lineage/candidate.ts';
+import type { Settings } from '../lineage/run.ts';
+import type { MeasuredRun } from '../report/verdict.ts';
+
+/** One run in figures. This is what `--json` prints. */
+export interface RunSummary extends Measures {
+  /** `stopped`: at a cap, by Ctrl-C or by a crash. Such a run can be resumed. */
+  readonly status: 'complete' | 'stopped' | 'failed';
+  readonly reason?: string;
+  readonly settings: Settings;
+  readonly seed: number;
+  /** Replies from a model, repairs and fallbacks included. */
+  readonly calls: number;
+  readonly tokens: Tokens;
+  /** US dollars, or null where the price is unknown. */
+  readonly cost: number | null;
+  readonly seconds: number;
+  /** Unusable replies and failed evaluations, by kind. */
+  readonly failures: Readonly<Partial<Record<FailureKind, number>>>;
+  /** The means of the subtree chains from the same start, after as many steps. */
+  readonly baseline?: { readonly uniquePrograms: number; readonly uniqueSkeletons: number };
+}
+
+export function summaryOf({ run, measures }: MeasuredRun): RunSummary {
+  const { status, reason, settings, seed, seconds, baseline } = run;
+  const { calls, tokens, cost, failures } = usageOf(run);
+  return {
+    ...(status === 'unfinished'
+      ? { status: 'stopped', reason: 'It is still running, or was killed.' }
+      : { status, reason }),
+    settings,
+    seed,
+    calls,
+    tokens,
+    cost,
+    seconds,
+    failures,
+    ...measures,
+    baseline: baseline && {
+      uniquePrograms: baseline.programs.mean.at(-1)!,
+      uniqueSkeletons: baseline.skeletons.mean.at(-1)!,
+    },
+  };
+}

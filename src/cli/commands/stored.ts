@@ -1,0 +1,31 @@
+import type { Command } from 'commander';
+import { jsonFlag, limitFlags, word } from '../flags.ts';
+import { perform } from '../perform.ts';
+
+/** The commands that take a run's folder. */
+export function addStoredRunCommands(program: Command): void {
+  const onFolder = (name: string, description: string): Command =>
+    program.command(name).description(description).argument('<dir>', "the run's folder");
+
+  const resume = onFolder('resume', 'go on with a stopped, killed or failed run; no reply is paid for twice');
+  jsonFlag(limitFlags(resume)).action((folder, { json: _, ...limits }) =>
+    perform(resume, (ramify, hooks) => ramify.resume(folder, limits, hooks)),
+  );
+
+  const replay = onFolder('replay', 'reproduce a run from its recorded replies, with no model');
+  jsonFlag(replay).action((folder) => perform(replay, (ramify, hooks) => ramify.replay(folder, hooks)));
+
+  const report = onFolder('report', "write a run's report.html anew");
+  jsonFlag(report).action((folder) => perform(report, (ramify) => ramify.report(folder)));
+
+  const exporter = onFolder('export', 'print every candidate of a run, failed ones too');
+  exporter.option('--format <name>', 'jsonl (the default), csv or graphml', word).action((folder, { format }) =>
+    perform(exporter, async (ramify, { signal }) => {
+      for (const piece of ramify.exportRun(folder, format)) {
+        if (signal?.aborted) break;
+        if (!process.stdout.write(piece)) await new Promise((resolve) => process.stdout.once('drain', resolve));
+      }
+      return undefined;
+    }),
+  );
+}

@@ -1,0 +1,22 @@
+#!/usr/bin/env node
+import { Command } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { addAudit } from './commands/audit.ts';
+import { addChain } from './commands/chain.ts';
+import { addPrompts } from './commands/prompts.ts';
+import { addStoredRunCommands } from './commands/stored.ts';
+import { EXIT } from './perform.ts';
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+  process.exit();
+});
+
+const program = new Command('ramify')
+  .description(manifest.description)
+  .version(manifest.version)
+  .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : EXIT.badInput));
+
+for (const add of [addChain, addAudit, addStoredRunCommands, addPrompts]) add(program);
+await program.parseAsync();

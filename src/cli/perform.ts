@@ -1,0 +1,62 @@
+import type { Command } from 'commander';
+import type { Hooks, Result } from '../index.ts';
+
+type Library = typeof import('../index.ts');
+
+export const EXIT = { failed: 1, badInput: 2, interrupted: 130 } as const;
+
+/**
+ * Runs a command with the library, which is loaded only now so that `--help` starts at once.
+ * A result is printed, and sets the exit code.
+ */
+export async function perform(
+  command: Command,
+  work: (ramify: Library, hooks: Hooks) => Promise<Result | undefined>,
+): Promise<void> {
+  const signal = interruption();
+  const [ramify, { ProgressDisplay, printable }] = await Promise.all([import('../index.ts'), import('./progress.ts')]);
+  const display = new ProgressDisplay();
+  try {
+    const { onProgress, onNotice } = display;
+    const result = await work(ramify, { signal, onProgress, onNotice }).finally(() => display.stop());
+    if (result) {
+      const { json } = command.opts();
+      (json ? console.error : console.log)(printable(`\n${closingWords(result)}`));
+      if (json) console.log(JSON.stringify(result));
+      if (result.runs.some(({ status }) => status === 'failed')) process.exitCode = EXIT.failed;
+    }
+  } catch (error) {
+    if (!(error instanceof ramify.RamifyError)) throw error;
+    console.error(`ramify: ${printable(withFlagNames(error.message, command))}`);
+    process.exitCode = error instanceof ramify.InputError ? EXIT.badInput : EXIT.failed;
+  }
+  if (signal.aborted) process.exitCode = EXIT.interrupted;
+}
+
+/** The first Ctrl-C stops in order. A second ends the process, which the store survives as it does any kill. */
+function interruption(): AbortSignal {
+  const controller = new AbortController();
+  let firstAt = 0;
+  const interrupt = (): void => {
+    firstAt ||= Date.now();
+    // npm passes on a signal that the terminal has already sent, so one key press can arrive twice.
+    if (Date.now() - firstAt > 500) process.exit(EXIT.interrupted);
+    controller.abort();
+  };
+  process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
+  return controller.signal;
+}
+
+function closingWords({ verdict, report, out, runs }: Result): string {
+  const isOpen = runs.some(({ status }) => status !== 'complete');
+  const folder = /^[\w./:\\-]+$/.test(out) ? out : `'${out.replaceAll("'", "'\\''")}'`;
+  return `${verdict.trimEnd()}\n\nReport: ${report}${isOpen ? `\nTo go on: ramify resume ${folder}` : ''}`;
+}
+
+/** The library names an option as `maxCalls`; here the user typed `--max-calls`. */
+function withFlagNames(message: string, { options }: Command): string {
+  return message.replace(
+    /^\w+(?=[:.])/gm,
+    (key) => options.find((option) => option.attributeName() === key)?.long ?? key,
+  );
+}
