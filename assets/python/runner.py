@@ -9,7 +9,6 @@ import gc
 import importlib
 import json
 import os
-import shutil
 import signal
 import stat
 import sys
@@ -19,6 +18,7 @@ import types
 CHANNEL = 3
 IS_INIT = os.getpid() == 1
 PR_SET_DUMPABLE = 4
+MAX_RESULT_BYTES = 2**23
 
 
 def preload(names):
@@ -47,35 +47,51 @@ def reap(options=0):
         return True
 
 
-def survey(folder, device, keep=None):
-    """Yields the state of each entry in scratch, having deleted those that are not in `keep`."""
-    for entry in list(os.scandir(folder)):
-        info = entry.stat(follow_symlinks=False)
+def survey(folder, device, found, keep):
+    """Notes the state of each entry in scratch, having deleted those that are not in `keep`."""
+    for name in os.listdir(folder):
+        path = f"{folder}/{name}"
+        info = os.lstat(path)
         is_folder = stat.S_ISDIR(info.st_mode)
         if is_folder and info.st_dev == device:
-            yield from survey(entry.path, device, keep)
-        if keep is not None and entry.path not in keep:
-            (os.rmdir if is_folder else os.unlink)(entry.path)
+            survey(path, device, found, keep)
+        if keep and path not in keep:
+            (os.rmdir if is_folder else os.unlink)(path)
         else:
-            yield entry.path, (info.st_mode, info.st_ino, is_folder or (info.st_mtime_ns, info.st_ctime_ns))
+            found[path] = (info.st_mode, info.st_ino, is_folder or (info.st_mtime_ns, info.st_ctime_ns))
 
 
 def state(scratch, keep=None):
-    found = {}
+    found = {kind: read("/proc/sysvipc/" + kind) for kind in ("shm", "sem", "msg")}
     for root in (scratch, "/dev/shm"):
         info = os.stat(root)
-        found.update(survey(root, info.st_dev, keep), **{root: info.st_mode})
-    for kind in ("shm", "sem", "msg"):
-        found[kind] = read("/proc/sysvipc/" + kind)
+        found[root] = info.st_mode
+        survey(root, info.st_dev, found, keep)
     return found
 
 
-def read(path, limit=2**23):
+# After a fork, each page that is touched must be copied, so these two keep clear of the io module.
+def read(path):
     try:
-        with open(path, "rb") as file:
-            return file.read(min(limit, os.fstat(file.fileno()).st_size or 4096)).decode(errors="replace")
+        file = os.open(path, os.O_RDONLY)
     except OSError:
         return None
+    try:
+        return os.read(file, min(MAX_RESULT_BYTES, os.fstat(file).st_size or 400)).decode(errors="replace")
+    finally:
+        os.close(file)
+
+
+def write(file, text):
+    data = text.encode(errors="replace")
+    while data:
+        data = data[os.write(file, data) :]
+
+
+def save(path, text):
+    file = os.open(path, os.O_WRONLY | os.O_CREAT, 0o644)
+    write(file, text)
+    os.close(file)
 
 
 def plain(value):
@@ -83,6 +99,9 @@ def plain(value):
     if isinstance(value, bytes):
         return value.decode(errors="replace")
     return value.tolist() if hasattr(value, "tolist") else str(value)
+
+
+to_json = json.JSONEncoder(default=plain, skipkeys=True).encode
 
 
 def passes(metrics, threshold):
@@ -99,33 +118,32 @@ def run_stages(module, program, setup):
         if index:
             if not (hasattr(module, name) and index <= len(thresholds) and passes(merged, thresholds[index - 1])):
                 break
-            os.write(2, setup["stageMark"].encode())
+            write(2, setup["stageMark"])
         result = getattr(module, name)(program)
-        stage = {"metrics": getattr(result, "metrics", result), "artifacts": getattr(result, "artifacts", {})}
-        stages.append(json.loads(json.dumps(stage, default=plain, skipkeys=True)))
-        if not isinstance(stages[-1]["metrics"], dict):
+        metrics = getattr(result, "metrics", result)
+        stages.append(to_json({"metrics": metrics, "artifacts": getattr(result, "artifacts", {})}))
+        if not (is_cascade and isinstance(metrics, dict)):
             break
-        merged.update(stages[-1]["metrics"])
-    with open(os.path.join(setup["results"], "stages.json"), "w") as file:
-        json.dump(stages, file)
+        merged.update(json.loads(stages[-1])["metrics"])
+    save(setup["results"] + "/stages.json", f"[{','.join(stages)}]")
 
 
 def evaluate(code, files, setup):
     """Runs in the fork, and returns its exit code."""
     try:
-        os.mkdir(setup["results"])
-        paths = [os.path.join(setup["candidate"], name) for name, _ in files]
-        for path, (_, text) in zip(paths, files):
-            os.makedirs(os.path.dirname(path), exist_ok=True)
-            with open(path, "wb") as file:
-                file.write(text.encode(errors="replace"))
-        # A candidate's own modules come before the task's first versions of them.
-        sys.path[:0] = [os.path.dirname(paths[0]), setup["candidate"]] * (len(files) > 1)
+        paths = [f"{setup['candidate']}/{name}" for name, _ in files]
+        for path, (name, text) in zip(paths, files):
+            if "/" in name:
+                os.makedirs(os.path.dirname(path), exist_ok=True)
+            save(path, text)
+        if len(files) > 1:
+            # A candidate's own modules come before the task's first versions of them.
+            sys.path[:0] = [os.path.dirname(paths[0]), setup["candidate"]]
         for name in ("numpy.random", "torch"):
             if name in sys.modules:
                 sys.modules[name].seed()
         is_script = setup["contract"] == "shinka"
-        module = types.ModuleType("__main__" if is_script else os.path.basename(setup["evaluator"])[:-3])
+        module = types.ModuleType("__main__" if is_script else setup["evaluator"].rpartition("/")[2][:-3])
         module.__file__ = setup["evaluator"]
         sys.modules[module.__name__] = module
         sys.argv = [module.__file__]
@@ -153,7 +171,10 @@ def evaluate(code, files, setup):
 
 def serve(setup):
     os.set_inheritable(CHANNEL, False)
-    shutil.copytree(setup["task"], setup["work"], symlinks=True, dirs_exist_ok=True)
+    for folder in ("work", "candidate", "results"):
+        os.makedirs(setup[folder], exist_ok=True)
+    if os.spawnlp(os.P_WAIT, "cp", "cp", "-RPp", setup["task"] + "/.", setup["work"]):
+        sys.exit("The task's files could not be copied to the scratch folder.")
     os.chdir(setup["work"])
     if setup["preload"] and not preload(setup["preload"]):
         # Start again bare, so that each fork loads the imports afresh.
@@ -170,17 +191,15 @@ def serve(setup):
         prctl(PR_SET_DUMPABLE, 0)
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         clean = state(setup["scratch"])
-    requests, replies = open(CHANNEL, "rb", closefd=False), open(CHANNEL, "wb", closefd=False)
 
     def reply(**message):
         for stream in (1, 2):
-            os.write(stream, setup["endMark"].encode())
-        replies.write(json.dumps(message).encode() + b"\n")
-        replies.flush()
+            write(stream, setup["endMark"])
+        write(CHANNEL, to_json(message) + "\n")
 
     gc.freeze()  # The collector would otherwise copy every page in each fork.
     reply()
-    for line in requests:
+    for line in open(CHANNEL, "rb", closefd=False):
         child = os.fork()
         if child == 0:
             status = 1
@@ -188,7 +207,7 @@ def serve(setup):
                 os.close(CHANNEL)
                 if IS_INIT:
                     prctl(PR_SET_DUMPABLE, 1)
-                status = evaluate(code, json.loads(line), setup)
+                status = evaluate(code, json.loads(line.decode()), setup)
                 sys.stdout.flush()
             finally:
                 os._exit(status)
@@ -198,7 +217,7 @@ def serve(setup):
         if IS_INIT and not reap(os.WNOHANG):
             os.kill(-1, signal.SIGKILL)
             reap()
-        results = {name: read(os.path.join(setup["results"], name)) for name in setup["resultFiles"]}
+        results = {name: read(f"{setup['results']}/{name}") for name in setup["resultFiles"]}
         try:
             is_clean = IS_INIT and state(setup["scratch"], clean) == clean
         except (OSError, RecursionError):

@@ -1,11 +1,13 @@
 import { type ChildProcess, spawn } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { closeSync, writeFileSync } from 'node:fs';
 import { constants } from 'node:os';
-import type { Duplex } from 'node:stream';
+import type { Duplex, Readable } from 'node:stream';
 import { RamifyError } from '../../common/errors.ts';
 import type { Failure } from '../../lineage/candidate.ts';
 import { failure, overLimit } from './findings.ts';
 import { STAGE_MARK, Tail } from './output.ts';
+import type { Pipes } from './pipes.ts';
 import { processTree, scratchBytes, unlessGone, usesMoreThan } from './process-tree.ts';
 import { type Limits, MEGABYTE } from './spec.ts';
 
@@ -19,6 +21,7 @@ interface Launch {
   readonly env: NodeJS.ProcessEnv;
   readonly limits: Limits;
   readonly hasNamespaces: boolean;
+  readonly pipes?: Pipes;
 }
 
 export interface Watch {
@@ -57,21 +60,21 @@ export class ConfinedProcess {
   constructor(command: readonly string[], launch: Launch) {
     const [program = '', ...args] = launch.hasNamespaces ? command : ['/bin/sh', '-c', WATCHED, 'sh', ...command];
     this.#launch = launch;
+    const [out, err] = [launch.pipes?.open(), launch.pipes?.open()];
     // Detached, so that Ctrl-C reaches only ramify and is not taken for a candidate's crash.
     const child = spawn(program, args, {
       env: launch.env,
       cwd: launch.env.TMPDIR,
       detached: true,
-      stdio: ['ignore', 'pipe', 'pipe', 'pipe', launch.hasNamespaces ? 'ignore' : 'pipe'],
+      stdio: ['ignore', out?.writer ?? 'pipe', err?.writer ?? 'pipe', 'pipe', launch.hasNamespaces ? 'ignore' : 'pipe'],
     });
     this.#child = child;
+    for (const pipe of [out, err]) if (pipe) closeSync(pipe.writer);
+    const outputs = [out?.reader ?? child.stdout, err?.reader ?? child.stderr] as Readable[];
     // Should memory run out between two looks, the kernel takes the candidate first.
     unlessGone(() => writeFileSync(`/proc/${child.pid}/oom_score_adj`, '1000'));
-    for (const [stream, tail] of [
-      [child.stdout, this.#stdout],
-      [child.stderr, this.#stderr],
-    ] as const)
-      stream?.setEncoding('utf8').on('data', (chunk: string) => {
+    for (const [index, tail] of [this.#stdout, this.#stderr].entries())
+      outputs[index]?.setEncoding('utf8').on('data', (chunk: string) => {
         tail.add(chunk);
         this.#onChange?.(chunk);
       });
@@ -91,10 +94,12 @@ export class ConfinedProcess {
       if (launch.hasNamespaces) return;
       unlessGone(() => process.kill(-Number(child.pid), 'SIGKILL'));
       // A process that left the group could hold the streams open for ever.
-      setTimeout(() => child.stdio.map((stream) => stream?.destroy()), 1000).unref();
+      setTimeout(() => [...child.stdio, ...outputs].map((stream) => stream?.destroy()), 1000).unref();
     });
+    const drained = Promise.allSettled(outputs.map((stream) => once(stream, 'close')));
     this.ended = new Promise((resolve) => {
-      child.on('close', (code, signal) => {
+      child.on('close', async (code, signal) => {
+        await drained;
         this.#exitCode = signal ? 128 + constants.signals[signal] : (code ?? 1);
         resolve(this.#exitCode);
         this.#onChange?.();
@@ -113,7 +118,8 @@ export class ConfinedProcess {
     const settled = new Promise<Failure | undefined>((resolve) => {
       settle = resolve;
     });
-    const clock = setTimeout(() => settle(overLimit('timeout', limits)), timeout * 1000);
+    // A reply that came in time, while ramify was busy, is read before the immediate runs.
+    const clock = setTimeout(() => setImmediate(() => settle(overLimit('timeout', limits))), timeout * 1000);
     const poll = setInterval(() => {
       const breach = this.#checkTree();
       if (breach) settle(breach);

@@ -47,8 +47,9 @@ export function readOpenEvolve(files: ResultFiles, featureDimensions: readonly s
   const message =
     errorText(last.error) ?? errorText(last.error_message) ?? (last.timeout === true ? 'Timeout' : undefined);
   const note = errorText(notes.error) ?? errorText(notes.error_message);
+  const isPositive = typeof last.combined_score === 'number' && last.combined_score > 0;
   // A message is a warning beside a positive score of the stage's own. A note needs a score of zero to count.
-  const error = Number(last.combined_score) > 0 ? undefined : (message ?? (fitness(last, []) === 0 ? note : undefined));
+  const error = isPositive ? undefined : (message ?? (fitness(last, []) === 0 ? note : undefined));
   const score = fitness(stages.length > 1 ? mergedNumbers(metrics) : metrics, featureDimensions);
   return withFindings(error ? reported(error) : scored(score, 'combined_score'), metrics, artifacts);
 }

@@ -19,7 +19,9 @@ export function modulesToPreload(sources: readonly string[], taskFiles: readonly
   const [unaffected = ''] = sources
     .join('\n')
     .split(/environ\[.*\] *=[^=]|environ\.(?:setd|upd)|putenv|sys\.path\b/, 1);
-  return [...new Set(importedModules(unaffected, 'top-level'))].filter((name) => {
+  // NumPy loads this part on first use, which would be once for each candidate.
+  const lazy = /\b(np|numpy)\.random\b/.test(unaffected) ? ['numpy.random'] : [];
+  return [...new Set([...importedModules(unaffected, 'top-level'), ...lazy])].filter((name) => {
     const [root = ''] = name.split('.');
     return root !== '' && !local.has(root) && !UNSAFE_TO_FORK.has(root);
   });

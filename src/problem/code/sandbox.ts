@@ -7,6 +7,7 @@ import { packagePath } from '../../common/package.ts';
 import { findConfinement } from './confine.ts';
 import { ConfinedProcess } from './confined-process.ts';
 import { contains, holdsHome, realPath } from './paths.ts';
+import { Pipes } from './pipes.ts';
 import { type Snapshot, takeSnapshot } from './snapshot.ts';
 import type { EvaluatorSpec, Grants, Limits } from './spec.ts';
 import { findToolchain } from './toolchain.ts';
@@ -30,6 +31,7 @@ export async function openSandbox(spec: EvaluatorSpec, limits: Limits, grants: G
   const { hasNamespaces } = confinement;
   const buildCache = grants.buildCache && makeBuildCache(grants.buildCache, spec.folder);
   const snapshot = takeSnapshot(spec);
+  const pipes = process.platform === 'linux' ? new Pipes(snapshot.root) : undefined;
   const helpers = packagePath('assets', 'python');
   const environment = {
     LANG: 'C.UTF-8',
@@ -63,7 +65,7 @@ export async function openSandbox(spec: EvaluatorSpec, limits: Limits, grants: G
         scratchMegabytes: limits.memory,
       });
       const env = { ...environment, HOME: scratch, TMPDIR: scratch };
-      const confined = new ConfinedProcess([...prefix, ...command(scratch)], { env, limits, hasNamespaces });
+      const confined = new ConfinedProcess([...prefix, ...command(scratch)], { env, limits, hasNamespaces, pipes });
       // What cannot be removed now goes with the snapshot.
       if (!hasNamespaces) confined.ended.then(() => rm(scratch, { recursive: true })).catch(() => {});
       return confined;
