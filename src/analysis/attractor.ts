@@ -1,3 +1,5 @@
+import type { Level } from './trace.ts';
+
 /** A fixed point or a cycle of states that holds a chain, in spite of brief excursions. */
 export interface Attractor {
   readonly kind: 'fixed-point' | 'cycle';
@@ -13,15 +15,16 @@ export interface Attractor {
   readonly share: number;
 }
 
-// Set so that subtree mutation, which lingers on small shapes by chance, shows no attractor.
 const LEAST_LAPS = 3;
 const LEAST_LEAD = 10;
+/** Subtree mutation lingers on small shapes by chance, so a skeleton must hold longer, or for the whole chain. */
+const LEAST_SKELETON_LEAD = 25;
 const LEAST_SHARE = 0.25;
 /** A chain that was in the attractor this few steps before its end may only be on an excursion. */
 const LONGEST_EXCURSION = 3;
 
 /** `states` is a chain, start first. */
-export function attractorOf(states: readonly number[]): Attractor | null {
+export function attractorOf(states: readonly number[], level: Level): Attractor | null {
   const loop = busiestLoop(states);
   if (!loop) return null;
   const members = new Set(loop);
@@ -29,7 +32,8 @@ export function attractorOf(states: readonly number[]): Attractor | null {
   const { first, last, lead } = strongestHold(inside);
   const steps = states.length - 1;
   const share = inside.slice(Math.max(1, first), last + 1).filter(Boolean).length / steps;
-  if (lead < LEAST_LEAD || share < LEAST_SHARE) return null;
+  const leastLead = level === 'program' ? 0 : Math.min(LEAST_SKELETON_LEAD, states.length);
+  if (lead < Math.max(LEAST_LEAD, leastLead) || share < LEAST_SHARE) return null;
   return {
     kind: loop.length === 1 ? 'fixed-point' : 'cycle',
     period: loop.length,

@@ -23,14 +23,14 @@ interface Adjacency {
 
 export function countCycles(graph: Graph, budget = WORK_BUDGET + WORK_PER_EDGE * graph.edges.length): Cycles {
   const { forward, backward } = hubsFirst(graph);
-  const { counts, workLeft } = search(forward, backward, graph.nodes, budget);
+  const { counts, workLeft } = new Search(forward, backward, graph.nodes, budget);
   counts[1] = graph.edges.filter(({ from, to }) => from === to).length;
   if (workLeft >= 0) return { ...tally(counts), exact: true };
 
   // A search that was cut off has met mostly long cycles. The short ones say more, so count them in full.
   let exactUpTo = 1;
   for (let work = budget / 2; exactUpTo < graph.nodes; exactUpTo++) {
-    const short = search(forward, backward, exactUpTo + 1, work);
+    const short = new Search(forward, backward, exactUpTo + 1, work);
     work = short.workLeft - graph.nodes;
     if (work < 0) break;
     counts[exactUpTo + 1] = short.counts[exactUpTo + 1]!;
@@ -77,95 +77,130 @@ const FREE = 0;
 const ON_PATH = 1;
 /** Every way from the node back to the root crosses the current path. */
 const BLOCKED = 2;
+/** The node cannot reach the root at all. */
+const OUTSIDE = 3;
 
 /**
  * Johnson's algorithm ("Finding All the Elementary Circuits of a Directed Graph") on explicit stacks, for cycles
- * of 2 to `longest` edges. Each cycle is found from its lowest node. `workLeft` is negative if it was cut off.
+ * of 2 to `longest` edges. Each cycle is found from its lowest node.
  */
-function search(
-  forward: Adjacency,
-  backward: Adjacency,
-  longest: number,
-  budget: number,
-): { counts: Int32Array; workLeft: number } {
-  const { offsets, targets } = forward;
-  const nodes = offsets.length - 1;
-  const counts = new Int32Array(longest + 2);
-  const reaches = new Int32Array(nodes).fill(-1);
-  const stepsToRoot = new Int32Array(nodes);
-  const status = new Uint8Array(nodes);
-  const queue = new Int32Array(nodes);
-  const path = new Int32Array(nodes);
-  const nextEdge = new Int32Array(nodes);
-  const leadsBack = new Uint8Array(nodes);
-  let workLeft = budget;
+class Search {
+  /** By length. */
+  readonly counts: Int32Array;
+  /** Negative if the search was cut off. */
+  workLeft: number;
+  readonly #forward: Adjacency;
+  readonly #backward: Adjacency;
+  readonly #longest: number;
+  readonly #status: Uint8Array;
+  readonly #stepsToRoot: Int32Array;
+  /** Whether a blocked node has an edge to this one. */
+  readonly #isAwaited: Uint8Array;
+  /** For each node of the path: the node, its next edge, and the cycles found before it was entered. */
+  readonly #stack: Int32Array;
+  readonly #toFree: Int32Array;
 
-  /** Marks the higher nodes that can reach the root, and returns the work done. */
-  function markReaching(root: number): number {
-    let work = 0;
-    queue[0] = root;
-    stepsToRoot[root] = 0;
-    for (let head = 0, size = 1; head < size; head++) {
-      const node = queue[head]!;
-      if (stepsToRoot[node]! + 1 >= longest) break;
-      for (let edge = backward.offsets[node]!; edge < backward.offsets[node + 1]!; edge++, work++) {
-        const source = backward.targets[edge]!;
-        if (source <= root || reaches[source] === root) continue;
-        reaches[source] = root;
-        stepsToRoot[source] = stepsToRoot[node]! + 1;
-        status[source] = FREE;
-        queue[size++] = source;
-      }
+  constructor(forward: Adjacency, backward: Adjacency, longest: number, budget: number) {
+    const nodes = forward.offsets.length - 1;
+    this.counts = new Int32Array(longest + 2);
+    this.workLeft = budget;
+    this.#forward = forward;
+    this.#backward = backward;
+    this.#longest = longest;
+    this.#status = new Uint8Array(nodes).fill(OUTSIDE);
+    this.#stepsToRoot = new Int32Array(nodes);
+    this.#isAwaited = new Uint8Array(nodes);
+    this.#stack = new Int32Array(3 * nodes);
+    this.#toFree = new Int32Array(nodes);
+    for (let root = 0; root < nodes && this.workLeft >= 0; root++) {
+      const region = this.#open(root);
+      this.#walk(root);
+      for (const node of region) this.#status[node] = OUTSIDE;
     }
-    return work;
   }
 
-  /** Frees a node and all that were blocked behind it, and returns the work done. */
-  function free(first: number): number {
-    let work = 0;
-    status[first] = FREE;
-    queue[0] = first;
-    for (let size = 1; size > 0; ) {
-      const node = queue[--size]!;
-      for (let edge = backward.offsets[node]!; edge < backward.offsets[node + 1]!; edge++, work++) {
-        const source = backward.targets[edge]!;
-        if (status[source] !== BLOCKED) continue;
-        status[source] = FREE;
-        queue[size++] = source;
+  /** Frees the root and the higher nodes that can reach it, and returns them. */
+  #open(root: number): number[] {
+    const { offsets, targets } = this.#backward;
+    const region = [root];
+    this.#status[root] = FREE;
+    this.#stepsToRoot[root] = 0;
+    for (const node of region) {
+      const steps = this.#stepsToRoot[node]! + 1;
+      if (steps >= this.#longest) break;
+      for (let edge = offsets[node]!; edge < offsets[node + 1]!; edge++, this.workLeft--) {
+        const source = targets[edge]!;
+        if (source < root || this.#status[source] === FREE) continue;
+        this.#status[source] = FREE;
+        this.#stepsToRoot[source] = steps;
+        region.push(source);
       }
     }
-    return work;
+    return region;
   }
 
-  for (let root = 0; root < nodes && workLeft >= 0; root++) {
-    workLeft -= markReaching(root);
-    path[0] = root;
-    nextEdge[0] = offsets[root]!;
-    for (let depth = 0; depth >= 0 && --workLeft >= 0; ) {
-      const node = path[depth]!;
-      if (nextEdge[depth] === offsets[node + 1]) {
-        if (depth > 0 && leadsBack[depth]) {
-          leadsBack[depth - 1] = 1;
-          workLeft -= free(node);
-        } else if (depth > 0) status[node] = BLOCKED;
-        depth--;
+  #walk(root: number): void {
+    const { offsets, targets } = this.#forward;
+    const status = this.#status;
+    const stack = this.#stack;
+    let depth = 0;
+    let node = root;
+    let edge = offsets[root]!;
+    let waysBack = 0;
+    while (this.workLeft >= 0) {
+      const end = offsets[node + 1]!;
+      while (edge < end && status[targets[edge]!] !== FREE) edge++;
+      if (edge < end) {
+        const next = targets[edge++]!;
+        if (next === root) this.counts[depth + 1]!++;
+        // A node that is too far from this depth may be near enough from another, so it must block nothing.
+        if (next === root || depth + this.#stepsToRoot[next]! >= this.#longest) {
+          waysBack++;
+          continue;
+        }
+        stack[3 * depth] = node;
+        stack[3 * depth + 1] = edge;
+        stack[3 * depth + 2] = waysBack;
+        depth++;
+        node = next;
+        edge = offsets[next]!;
+        status[next] = ON_PATH;
         continue;
       }
-      const next = targets[nextEdge[depth]!++]!;
-      if (next === root) {
-        counts[depth + 1]!++;
-        leadsBack[depth] = 1;
-      } else if (reaches[next] === root && status[next] === FREE) {
-        // A node that is too far from this depth may be near enough from another, so it blocks nothing.
-        if (depth + 1 + stepsToRoot[next]! > longest) leadsBack[depth] = 1;
-        else {
-          path[++depth] = next;
-          nextEdge[depth] = offsets[next]!;
-          leadsBack[depth] = 0;
-          status[next] = ON_PATH;
-        }
+      this.workLeft -= end - offsets[node]! + 1;
+      if (--depth < 0) return;
+      if (waysBack === stack[3 * depth + 2]) this.#block(node);
+      else if (this.#isAwaited[node]) this.#free(node);
+      else status[node] = FREE;
+      node = stack[3 * depth]!;
+      edge = stack[3 * depth + 1]!;
+    }
+  }
+
+  #block(node: number): void {
+    const { offsets, targets } = this.#forward;
+    this.#status[node] = BLOCKED;
+    for (let edge = offsets[node]!; edge < offsets[node + 1]!; edge++) this.#isAwaited[targets[edge]!] = 1;
+  }
+
+  /** Frees a node and all that were blocked behind it. */
+  #free(first: number): void {
+    const { offsets, targets } = this.#backward;
+    const status = this.#status;
+    const toFree = this.#toFree;
+    status[first] = FREE;
+    toFree[0] = first;
+    for (let size = 1; size > 0; ) {
+      const node = toFree[--size]!;
+      const end = offsets[node + 1]!;
+      this.#isAwaited[node] = 0;
+      this.workLeft -= end - offsets[node]!;
+      for (let edge = offsets[node]!; edge < end; edge++) {
+        const source = targets[edge]!;
+        if (status[source] !== BLOCKED) continue;
+        status[source] = FREE;
+        if (this.#isAwaited[source]) toFree[size++] = source;
       }
     }
   }
-  return { counts, workLeft };
 }

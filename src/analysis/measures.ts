@@ -87,7 +87,7 @@ function measureGraph(graph: Graph): GraphMeasures {
 }
 
 function noveltyOf(trace: Trace, isChain: boolean): Novelty {
-  const { states, firsts, parents, starts, steps } = trace;
+  const { states, firsts, parents, starts, steps, level } = trace;
   const rateOf = (holds: (state: number, position: number) => boolean): number =>
     states.filter((state, position) => position >= starts && holds(state, position)).length / Math.max(1, steps);
   const isUnchanged = (state: number, position: number): boolean => state === states[parents[position]!];
@@ -96,7 +96,7 @@ function noveltyOf(trace: Trace, isChain: boolean): Novelty {
     unchangedRate: rateOf(isUnchanged),
     undoRate: rateOf((state, position) => !isUnchanged(state, position) && isUnchanged(state, parents[position]!)),
     lastNewStep: stepAt(trace, firsts.at(-1) ?? -1),
-    attractor: isChain ? attractorOf(states) : null,
+    attractor: isChain ? attractorOf(states, level) : null,
   };
 }
 

@@ -18,6 +18,7 @@ export interface States {
 
 /** A lineage at one level. Positions hold the starts first, then the steps in order. */
 export interface Trace extends States {
+  readonly level: Level;
   readonly programs: readonly Program[];
   /** The position of each position's first parent, or -1 where the lineage has none. */
   readonly parents: readonly number[];
@@ -53,6 +54,7 @@ export function traceOf(candidates: readonly Candidate[], level: Level): Trace {
   const programs = ordered.map(({ program }) => program);
   return {
     ...statesOf(programs, level),
+    level,
     programs,
     parents: ordered.map(({ parents }) => positions.get(parents[0]) ?? -1),
     starts: starts.length,

@@ -30,7 +30,7 @@ export function adviceOf(runs: readonly MeasuredRun[], usage: Usage): string[] {
       '--temperature 1: a low temperature makes loops of its own.',
     repeats && '--instruction "Give the program a different structure." Wording matters greatly, so try several.',
     pattern === 'grows' && '--instruction "Restructure the program without making it longer."',
-    isShort && '--steps 300, to see whether this holds over a full chain.',
+    isShort && '--steps 300, for a chain that is long enough to settle.',
     repeats && 'Another --model, or a higher --reasoning-effort: models differ widely in how far they explore.',
     measures.steps > 0 && decoding === 'grammar' && '--decoding free, to measure the model without a grammar.',
     measures.steps > 0 && runs.length === 1 && '--repeats 5 and another --start, to see how much of this is chance.',

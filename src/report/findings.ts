@@ -84,7 +84,7 @@ export function summaryOf(runs: readonly MeasuredRun[]): { headline: string; dyn
     ([pattern, group]) => `${PATTERN_NAMES[pattern]}: ${shorten(group.map(nameOf).join(', '), 160)}`,
   );
   return {
-    headline: capitalised(`${shares.join('; ')}.`),
+    headline: `${capitalised(shares.join('; '))}. The median run took ${counted(median(runs.map(({ measures }) => measures.steps)), 'step')}.`,
     dynamics: [
       ...(groups.length > 1 && runs.length <= 10 ? [capitalised(`${named.join('; ')}.`)] : []),
       ...(held.some(Boolean)
@@ -118,7 +118,10 @@ export function hasManyRejections({ rejected, calls }: Usage): boolean {
 /** What limits the verdict. */
 export function caveatsOf(runs: readonly MeasuredRun[], usage: Usage): string[] {
   const steps = median(runs.map(({ measures }) => measures.steps));
-  const kinds = Object.entries(usage.failures).map(([kind, count]) => `${formatNumber(count)} ${kind}`);
+  const rejected = new Set<string>(runs.flatMap(({ run }) => run.rejections.map(({ kind }) => kind)));
+  const kinds = Object.entries(usage.failures)
+    .filter(([kind]) => rejected.has(kind))
+    .map(([kind, count]) => `${formatNumber(count)} ${kind}`);
   const writers = new Set(runs.flatMap(({ run }) => run.candidates.flatMap(({ model }) => model ?? [])));
   return [
     hasManyRejections(usage) &&

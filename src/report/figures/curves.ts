@@ -1,17 +1,27 @@
 import type { Band } from '../../lineage/run.ts';
+import { plainLine } from '../format.ts';
 import { COLOURS, chart, countAxis } from './chart.ts';
 
-const MOST_POINTS_A_CURVE = 400;
-const MOST_POINTS = 10_000;
-const BASELINE = 'Subtree baseline';
+export interface Curve {
+  readonly name: string;
+  /** By step, from 0. */
+  readonly counts: readonly number[];
+}
 
-/** Cumulative counts by step, over the baseline's band if there is one. */
-export function curvesFigure(title: string, curves: readonly (readonly number[])[], band?: Band): Promise<string> {
-  const steps = Math.max(...curves.map(({ length }) => length - 1));
+const MOST_POINTS_A_CURVE = 400;
+const MOST_POINTS = 6000;
+const LONGEST_NAME = 22;
+const BASELINE = 'Subtree baseline';
+const SERIES_COLOURS = [COLOURS.run, '#009e73', '#cc79a7', '#56b4e9', COLOURS.ink, '#7a4fc9'];
+
+/** Counts by step, over the baseline's band if there is one. A few curves get a colour each; many share one. */
+export function curvesFigure(title: string, curves: readonly Curve[], band?: Band): Promise<string> {
+  const steps = Math.max(...curves.map(({ counts }) => counts.length - 1));
   const points = Math.min(MOST_POINTS_A_CURVE, Math.max(20, Math.floor(MOST_POINTS / curves.length)));
-  const series = curves.length > 1 ? 'Runs' : 'This run';
-  const values = curves.flatMap((curve, run) =>
-    spacedSteps(curve.length - 1, points).map((step) => ({ series, run, step, count: curve[step] })),
+  const isCrowd = curves.length > SERIES_COLOURS.length;
+  const names = curves.map(({ name }) => (isCrowd ? 'Runs' : endOf(plainLine(name))));
+  const values = curves.flatMap(({ counts }, run) =>
+    spacedSteps(counts.length - 1, points).map((step) => ({ series: names[run], run, step, count: counts[step]! })),
   );
   const baseline = band
     ? spacedSteps(Math.min(steps, band.mean.length - 1), MOST_POINTS_A_CURVE).map((step) => ({
@@ -22,32 +32,37 @@ export function curvesFigure(title: string, curves: readonly (readonly number[])
         high: band.high[step],
       }))
     : [];
-  const most = Math.max(baseline.at(-1)?.high ?? 0, ...curves.map((curve) => curve.at(-1)!));
+  const most = values.reduce((largest, { count }) => Math.max(largest, count), baseline.at(-1)?.high ?? 0);
   const y = { field: 'count', type: 'quantitative', axis: countAxis(title, most) } as const;
-  const thinness = Math.sqrt(curves.length);
+  const series = [...new Set(names)];
+  const line = isCrowd ? { strokeWidth: 1, opacity: 1.5 / Math.sqrt(curves.length) } : { strokeWidth: 2 };
   return chart({
     encoding: {
       x: { field: 'step', type: 'quantitative', axis: countAxis('Step', steps), scale: { nice: false } },
       color: {
         field: 'series',
-        scale: { domain: band ? [series, BASELINE] : [series], range: [COLOURS.run, COLOURS.baseline] },
-        legend: { title: null, orient: 'top', symbolType: 'stroke', symbolOpacity: 1, symbolStrokeWidth: 2, offset: 6 },
+        scale: {
+          domain: band ? [...series, BASELINE] : series,
+          range: [...SERIES_COLOURS.slice(0, series.length), COLOURS.baseline],
+        },
+        legend: { title: null, orient: 'top', columns: 3, symbolType: 'stroke', symbolOpacity: 1, offset: 6 },
       },
     },
     layer: [
       {
-        data: { values },
-        mark: { type: 'line', strokeWidth: 1 + 1 / thinness, opacity: Math.min(1, 1.5 / thinness) },
-        encoding: { y, detail: { field: 'run' } },
-      },
-      {
         data: { values: baseline },
-        mark: { type: 'area', opacity: 0.16 },
+        mark: { type: 'area', opacity: 0.18 },
         encoding: { y: { ...y, field: 'low' }, y2: { field: 'high' } },
       },
+      { data: { values }, mark: { type: 'line', ...line }, encoding: { y, detail: { field: 'run' } } },
       { data: { values: baseline }, mark: { type: 'line', strokeDash: [5, 3] }, encoding: { y } },
     ],
   });
+}
+
+/** Paths differ at their ends. */
+function endOf(name: string): string {
+  return name.length > LONGEST_NAME ? `…${name.slice(1 - LONGEST_NAME)}` : name;
 }
 
 /** Up to `count` evenly spaced steps after 0, the last among them. */

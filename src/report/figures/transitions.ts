@@ -1,4 +1,5 @@
 import type { Graph } from '../../analysis/graph.ts';
+import { arc, type Disc, loop } from './arrows.ts';
 import { COLOURS, draw } from './chart.ts';
 import { layOut, type Point } from './layout.ts';
 
@@ -8,10 +9,6 @@ const MOST_EDGES = 1500;
 const [WIDTH, HEIGHT] = [460, 380];
 const LONGEST_EDGE = 130;
 const LARGEST_RADIUS = 22;
-
-interface Disc extends Point {
-  readonly radius: number;
-}
 
 /** The first nodes to be discovered and the busiest edges between them. */
 export function legiblePart({ nodes, edges }: Graph): Graph {
@@ -42,14 +39,12 @@ export async function transitionsFigure(
     y,
     area: (2 * radius) ** 2,
     order: node + 1,
-    label: labels.get(node),
-    labelY: y + radius + 11,
   }));
   const [x, ink, grey] = [{ field: 'x' }, { value: COLOURS.ink }, { value: COLOURS.faint }];
   const label = {
     x,
-    y: { field: 'labelY' },
-    text: { field: 'label' },
+    y: { field: 'y' },
+    text: { field: 'text' },
     align: { value: 'center' },
     fontWeight: { value: 'bold' },
   } as const;
@@ -59,7 +54,7 @@ export async function transitionsFigure(
     data: [
       { name: 'arrows', values: arrows },
       { name: 'nodes', values: nodes },
-      { name: 'labels', values: nodes.filter((node) => node.label) },
+      { name: 'labels', values: placeLabels(labels, discs) },
     ],
     scales: [{ name: 'order', domain: [1, Math.max(2, graph.nodes)], range: { scheme: 'viridis' }, zero: false }],
     legends: [
@@ -107,6 +102,18 @@ export async function transitionsFigure(
   });
 }
 
+/** Puts each label under its node, unless an earlier label is in the way. */
+function placeLabels(labels: ReadonlyMap<number, string>, discs: readonly Disc[]): (Point & { text: string })[] {
+  const placed: (Point & { text: string })[] = [];
+  for (const [node, text] of labels) {
+    const disc = discs[node];
+    if (!disc) continue;
+    const [x, y] = [disc.x, disc.y + disc.radius + 11];
+    if (placed.every((other) => Math.abs(other.x - x) > 28 || Math.abs(other.y - y) > 12)) placed.push({ x, y, text });
+  }
+  return placed;
+}
+
 /** Turns a layout to fill the frame, and centres it. */
 function fit(layout: readonly Point[]): { points: Point[]; edgeLength: number } {
   const mean = (value: (point: Point) => number): number =>
@@ -130,37 +137,4 @@ function fit(layout: readonly Point[]): { points: Point[]; edgeLength: number } 
     y: HEIGHT / 2 + (ys[node]! - (top + bottom) / 2) * edgeLength,
   }));
   return { points, edgeLength };
-}
-
-interface Arrow {
-  readonly line: string;
-  readonly head: string;
-}
-
-const written = ({ x, y }: Point): string => `${x.toFixed(1)},${y.toFixed(1)}`;
-
-function moved({ x, y }: Point, angle: number, length: number): Point {
-  return { x: x + length * Math.cos(angle), y: y + length * Math.sin(angle) };
-}
-
-/** A head that meets a disc's rim at an angle, and the point at which the line joins it. */
-function headAt(disc: Disc, angle: number, size: number): { base: Point; head: string } {
-  const tip = moved(disc, angle, disc.radius);
-  const corners = [-0.42, 0.42].map((spread) => written(moved(tip, angle + spread, size)));
-  return { base: moved(tip, angle, 0.8 * size), head: `M${written(tip)}L${corners.join('L')}Z` };
-}
-
-/** It bends to one side, so that the two edges of a 2-cycle lie apart. */
-function arc(from: Disc, to: Disc, size: number): Arrow {
-  const [angle, bend] = [Math.atan2(to.y - from.y, to.x - from.x), 0.3];
-  const control = moved(from, angle + bend, Math.hypot(to.x - from.x, to.y - from.y) / 2 / Math.cos(bend));
-  const { base, head } = headAt(to, angle + Math.PI - bend, size);
-  return { line: `M${written(from)}Q${written(control)} ${written(base)}`, head };
-}
-
-function loop(disc: Disc, size: number): Arrow {
-  const [out, back, reach] = [-2.15, -1, 1.5 * disc.radius + 3 * size];
-  const { base, head } = headAt(disc, back, size);
-  const controls = [out, back].map((angle) => written(moved(disc, angle, reach))).join(' ');
-  return { line: `M${written(moved(disc, out, disc.radius))}C${controls} ${written(base)}`, head };
 }

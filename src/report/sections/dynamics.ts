@@ -2,6 +2,7 @@ import type { Cycles } from '../../analysis/cycles.ts';
 import { Distances } from '../../analysis/distance.ts';
 import { transitionGraph } from '../../analysis/graph.ts';
 import { LEVELS, type Level, stepAt, type Trace, traceOf } from '../../analysis/trace.ts';
+import { curvesFigure } from '../figures/curves.ts';
 import { heatmapFigure } from '../figures/heatmap.ts';
 import { histogramFigure } from '../figures/histogram.ts';
 import { legiblePart, transitionsFigure } from '../figures/transitions.ts';
@@ -18,13 +19,13 @@ export async function dynamicsOfRun(measured: MeasuredRun): Promise<Pick<Section
   const { run, measures } = measured;
   const traces = { program: traceOf(run.candidates, 'program'), skeleton: traceOf(run.candidates, 'skeleton') };
   const figures: Figure[] = [];
-  for (const level of LEVELS) figures.push(await graphOf(traces[level], level));
+  for (const level of LEVELS) figures.push(await graphOf(traces[level]));
   for (const level of LEVELS) figures.push(...(await cyclesOf(measures.graphs[level].cycles, level)));
-  figures.push(await heatmapOf(traces.program, measured));
+  figures.push(await heatmapOf(traces.program, measured), await sizesOf(traces.program));
   const ofRun = <Part extends Figure | Table>(part: Part): Part => ({ ...part, name: `run-${run.id}-${part.name}` });
   return {
     figures: figures.map(ofRun),
-    tables: [measuresTable(measured), ...LEVELS.map((level) => ofRun(mostVisitedTable(traces[level], level)))],
+    tables: [measuresTable(measured), ...LEVELS.map((level) => ofRun(mostVisitedTable(traces[level], measured)))],
   };
 }
 
@@ -35,7 +36,8 @@ function mostVisited({ visits }: Trace): number[] {
   return [...visits.keys()].sort((a, b) => visits[b]! - visits[a]!).slice(0, MOST_VISITED);
 }
 
-async function graphOf(trace: Trace, level: Level): Promise<Figure> {
+async function graphOf(trace: Trace): Promise<Figure> {
+  const { level } = trace;
   const whole = transitionGraph(trace);
   const graph = legiblePart(whole);
   const labels = new Map([0, ...mostVisited(trace)].map((state) => [state, labelOf(state, level)]));
@@ -47,7 +49,7 @@ async function graphOf(trace: Trace, level: Level): Promise<Figure> {
     name: `${level}-graph`,
     caption:
       `Transitions between ${level}s: ${counted(whole.nodes, 'node')}, ${counted(whole.edges.length, 'edge')}. ` +
-      `Size shows visits. The first (${labelOf(0, level)}) and the most visited are labelled.${cut}`,
+      `Size shows visits. The first (${labelOf(0, level)}) and the most visited are labelled where there is room.${cut}`,
     svg: await transitionsFigure(graph, trace.visits, labels),
   };
 }
@@ -81,18 +83,33 @@ async function heatmapOf(trace: Trace, { language }: MeasuredRun): Promise<Figur
   };
 }
 
-function mostVisitedTable(trace: Trace, level: Level): Table {
-  const { programs, firsts, visits } = trace;
+async function sizesOf({ programs, starts }: Trace): Promise<Figure> {
+  const counts = programs.slice(Math.max(0, starts - 1)).map(({ size }) => size);
+  return {
+    name: 'sizes',
+    caption: 'Program size. Programs that only grow are all new, without being varied.',
+    svg: await curvesFigure('Tokens', [{ name: 'Size', counts }]),
+  };
+}
+
+function mostVisitedTable(trace: Trace, { language }: MeasuredRun): Table {
+  const { level, programs, firsts, visits } = trace;
+  // The skeleton of real source is not made to be read, so a program stands for it.
+  const showsSkeleton = level === 'skeleton' && language.spec.family !== 'source';
   return {
     name: `most-visited-${level}s`,
-    caption: `The most visited ${level}s${level === 'skeleton' ? ', each by the first program that had it' : ''}.`,
-    columns: [{ title: 'Node' }, ...numberColumns('Visits', 'Share', 'First step'), { title: 'Program', kind: 'code' }],
+    caption: `The most visited ${level}s.`,
+    columns: [
+      { title: 'Node' },
+      ...numberColumns('Visits', 'Share', 'First step'),
+      { title: showsSkeleton ? 'Skeleton' : 'Program', kind: 'code' },
+    ],
     rows: mostVisited(trace).map((state) => [
       labelOf(state, level),
       visits[state]!,
       percent(visits[state]! / programs.length),
       stepAt(trace, firsts[state]!),
-      shorten(programs[firsts[state]!]!.text, LONGEST_PROGRAM),
+      shorten(programs[firsts[state]!]![showsSkeleton ? 'skeleton' : 'text'], LONGEST_PROGRAM),
     ]),
   };
 }

@@ -2,14 +2,17 @@ import { LEVELS, type Level, traceOf, uniqueCurve } from '../../analysis/trace.t
 import type { Band } from '../../lineage/run.ts';
 import { curvesFigure } from '../figures/curves.ts';
 import { counted } from '../format.ts';
-import { bandOf, type MeasuredRun } from '../measured-run.ts';
+import { bandOf, type MeasuredRun, nameOf } from '../measured-run.ts';
 import type { Figure, Section } from '../section.ts';
 
 /** The curves of runs that each took a step. */
 export async function noveltySection(runs: readonly MeasuredRun[]): Promise<Section> {
   const figures: Figure[] = [];
   for (const level of LEVELS) {
-    const curves = runs.map(({ run }) => uniqueCurve(traceOf(run.candidates, level)));
+    const curves = runs.map((measured) => ({
+      name: runs.length > 1 ? nameOf(measured) : 'This run',
+      counts: uniqueCurve(traceOf(measured.run.candidates, level)),
+    }));
     const band = sharedBand(runs, level);
     const chains = counted(runs[0]!.run.baseline?.chains ?? 0, 'subtree-mutation chain');
     const lines = runs.length > 1 ? ', one line a run' : '';
