@@ -30,12 +30,12 @@ test('the converted model answers, and the reply says what ran', async () => {
   });
 });
 
-test('a seed repeats its reply, and another seed gives another', async () => {
-  const story = async (seed) => (await ask({ text: 'Write a story.', seed }, { maxTokens: 6 })).text;
-  await story(0);
-  const first = await story(2 ** 32 - 1);
-  expect(await story(5)).not.toBe(first);
-  expect(await story(2 ** 32 - 1)).toBe(first);
+test('a seed repeats its reply, whether the prompt is new, cached or batched', async () => {
+  const text = `${'Here is a line of text. '.repeat(10)}Write a story.`;
+  const story = async (seed) => (await ask({ text, seed, temperature: 2 }, { maxTokens: 6 })).text;
+  const alone = [await story(5), await story(2 ** 32 - 1)];
+  expect(alone[0]).not.toBe(alone[1]);
+  expect(await Promise.all([story(5), story(2 ** 32 - 1)])).toEqual(alone);
 });
 
 test('sampling reaches past the 40 likeliest tokens', async () => {

@@ -1,5 +1,4 @@
 import { type LlamaGrammar, LlamaGrammarEvaluationState, type Token } from 'node-llama-cpp';
-import { BATCH_TOKENS } from './runtime.ts';
 import type { Loan } from './sequences.ts';
 
 export interface Sampling {
@@ -15,6 +14,12 @@ export interface Sampling {
  */
 const WHOLE_DISTRIBUTION = { topK: null as never, topP: 1, minP: 0 };
 
+/**
+ * A prompt is read in pieces, so that an abort need not wait for all of it. From 64 tokens on, llama.cpp's attention
+ * rounds differently, and a seeded reply would depend on how much of its prompt was cached.
+ */
+export const PIECE_TOKENS = 48;
+
 /** llama.cpp takes this seed to mean "at random". */
 const RANDOM_SEED = 0xffff_ffff;
 
@@ -25,9 +30,9 @@ export async function generate(
   signal: AbortSignal,
 ): Promise<Token[]> {
   const { model } = sequence;
-  // In pieces, so that an abort need not wait for a long prompt.
-  while (unread.length > BATCH_TOKENS) {
-    await sequence.evaluateWithoutGeneratingNewTokens(unread.splice(0, BATCH_TOKENS), { evaluationPriority });
+  while (unread.length > PIECE_TOKENS) {
+    await sequence.evaluateWithoutGeneratingNewTokens(unread.splice(0, PIECE_TOKENS), { evaluationPriority });
+    await inStep();
     signal.throwIfAborted();
   }
   const reply: Token[] = [];

@@ -3,13 +3,14 @@ import { getLlama, type Llama, type LlamaContext, LlamaLogLevel } from 'node-lla
 import { z } from 'zod';
 import { InputError, messageOf, RamifyError } from '../../common/errors.ts';
 import { validate } from '../../common/validate.ts';
+import { PIECE_TOKENS } from './generate.ts';
 import { OTHER_WAYS } from './locate.ts';
 import { inSequenceOrder } from './sequences.ts';
 
 const CONTEXT_TOKENS = 4096;
 const MOST_SEQUENCES = 4;
 const MEMORY_SHARE = 1 / 6;
-export const BATCH_TOKENS = 256;
+const BATCH_TOKENS = MOST_SEQUENCES * PIECE_TOKENS;
 
 export async function startRuntime(): Promise<Llama> {
   const threads = validate(
