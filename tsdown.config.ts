@@ -4,6 +4,5 @@ export default defineConfig({
   entry: { index: 'src/index.ts', ramify: 'src/cli/main.ts' },
   fixedExtension: false,
   dts: true,
-  logLevel: 'warn',
   checks: { pluginTimings: false },
 });

@@ -1,6 +1,7 @@
 export { type Measures, measure } from './analysis/measures.ts';
 export { type AuditOptions, audit } from './api/audit.ts';
 export { chain } from './api/chain.ts';
+export { evolve } from './api/evolve.ts';
 export type { Result } from './api/result.ts';
 export { exportRun, replay, report, resume } from './api/stored.ts';
 export type { RunSummary } from './api/summary.ts';
@@ -16,7 +17,10 @@ export type { Run } from './lineage/run.ts';
 export type { ModelNotice } from './model/model.ts';
 export type { CustomModel } from './model/pool.ts';
 export { builtInTemplate, templateNames } from './operator/templates.ts';
+export type { Grants } from './problem/code/spec.ts';
 export type { ChainOptions } from './run/chain/plan.ts';
+export type { EvolveOptions } from './run/evolve/plan.ts';
+export type { OwnProblem } from './run/generational/own-problem.ts';
 export type { Hooks, Progress } from './run/hooks.ts';
 export type { Limits } from './run/limits.ts';
 export type { ExportFormat } from './store/export.ts';

@@ -1,5 +1,4 @@
-import { validate } from '../common/validate.ts';
-import { type ChainOptions, chainOptionsSchema, planChain } from '../run/chain/plan.ts';
+import { type ChainOptions, planChain } from '../run/chain/plan.ts';
 import type { Hooks } from '../run/hooks.ts';
 import { startRuns } from '../run/session.ts';
 import { publish, type Result } from './result.ts';
@@ -11,6 +10,5 @@ import { publish, type Result } from './result.ts';
  * const { verdict } = await chain({ model: 'openai:gpt-5-mini', steps: 100 });
  */
 export async function chain(options: ChainOptions = {}, hooks: Hooks = {}): Promise<Result> {
-  const checked = validate(chainOptionsSchema, options);
-  return publish(await startRuns(await planChain(checked), checked, hooks));
+  return publish(await startRuns(await planChain(options), hooks));
 }

@@ -15,7 +15,7 @@ export async function resume(folder: string, limits: Limits = {}, hooks: Hooks =
 }
 
 /** Runs a stored run again from its recorded replies, with no model, and throws if anything comes out otherwise. */
-export async function replay(folder: string, hooks: Pick<Hooks, 'signal'> = {}): Promise<Result> {
+export async function replay(folder: string, hooks: Pick<Hooks, 'signal' | 'problem'> = {}): Promise<Result> {
   const stored = await replayRuns(folder, hooks);
   return resultOf(stored.folder, await measureAll(stored.runs));
 }

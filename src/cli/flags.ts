@@ -1,4 +1,5 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, type OptionValues } from 'commander';
+import type { Hooks } from '../index.ts';
 
 /** Whether a number is in range is for the library to say. */
 export function number(text: string): number {
@@ -62,6 +63,21 @@ export function jsonFlag(command: Command): Command {
 
 export function outputFlags(command: Command): Command {
   return jsonFlag(command).option('--out <dir>', "the run's folder (default: a new one under runs/)");
+}
+
+export function grantFlags(command: Command): Command {
+  return command
+    .optionsGroup('What evolved code may do:')
+    .option('--allow-network', 'let it reach the network')
+    .option('--allow-gpu', 'let it use the GPU')
+    .option('--build-cache <dir>', 'a folder that it can write to, and that lasts')
+    .option('--no-sandbox', 'run it with all your rights');
+}
+
+/** Parts the flags of `grantFlags` from the rest: they are never stored, so that no file can give them. */
+export function grantsIn(flags: OptionValues): { grants: Hooks['grants']; rest: OptionValues } {
+  const { allowNetwork: network, allowGpu: gpu, buildCache, sandbox, ...rest } = flags;
+  return { grants: { network, gpu, buildCache, noSandbox: !sandbox }, rest };
 }
 
 /** The flags of every command that runs a search. */

@@ -3,6 +3,7 @@ import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { addAudit } from './commands/audit.ts';
 import { addChain } from './commands/chain.ts';
+import { addEvolve } from './commands/evolve.ts';
 import { addPrompts } from './commands/prompts.ts';
 import { addStoredRunCommands } from './commands/stored.ts';
 import { EXIT } from './perform.ts';
@@ -18,5 +19,5 @@ const program = new Command('ramify')
   .version(manifest.version)
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : EXIT.badInput));
 
-for (const add of [addChain, addAudit, addStoredRunCommands, addPrompts]) add(program);
+for (const add of [addChain, addEvolve, addAudit, addStoredRunCommands, addPrompts]) add(program);
 await program.parseAsync();

@@ -1,6 +1,7 @@
-import type { Settings } from '../lineage/run.ts';
 import type { ModelNotice } from '../model/model.ts';
 import type { CustomModel } from '../model/pool.ts';
+import type { Grants } from '../problem/code/spec.ts';
+import type { OwnProblem } from './generational/own-problem.ts';
 import type { JobPlan } from './job.ts';
 
 /** How far all the runs of a store have come. */
@@ -21,11 +22,10 @@ export interface Hooks {
   readonly signal?: AbortSignal;
   /** Your own models, each used as `custom:NAME`. */
   readonly models?: Readonly<Record<string, CustomModel>>;
+  /** Your own primitives and fitness function, for `evolve` and again for its `resume` and `replay`. */
+  readonly problem?: OwnProblem;
+  /** What the sandbox allows beyond its defaults. No file can grant this, and a resume needs it again. */
+  readonly grants?: Grants;
   onProgress?(progress: Progress): void;
   onNotice?(notice: ModelNotice): void;
-}
-
-export interface SessionHooks extends Hooks {
-  /** Reaches each job as `Workplace.given`. */
-  readonly given?: Settings;
 }

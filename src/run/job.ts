@@ -5,6 +5,8 @@ import type { ModelSettings } from '../model/settings.ts';
 import type { Operators } from '../operator/operator.ts';
 import type { Problem } from '../problem/problem.ts';
 import type { Plan } from '../search/search.ts';
+import type { Hooks } from './hooks.ts';
+import type { Limits } from './limits.ts';
 
 /** What every stored plan has. Each kind of job adds its own plain data. */
 export type JobPlan = {
@@ -18,6 +20,12 @@ export type JobPlan = {
 /** A run that is checked and ready to be stored. */
 export interface PlannedRun<P extends JobPlan = JobPlan> extends Omit<RunHeader, 'id' | 'plan'> {
   readonly plan: P;
+}
+
+/** Runs that are to share a store, and what holds for all of them. */
+export interface Prepared {
+  readonly runs: readonly PlannedRun[];
+  readonly options: Limits & { readonly out?: string };
 }
 
 /** The live parts of one run, made from its stored plan. */
@@ -35,7 +43,7 @@ export interface Job {
 /** What the jobs of one store share while they run. */
 export interface Workplace {
   /** What a job needs that is never stored: a library user's functions, and what the sandbox may allow. */
-  readonly given: Settings;
+  readonly hooks: Hooks;
   /** Whether the job will only be replayed, so that it needs no evaluator. */
   readonly isReplay: boolean;
   /** The store's folder. A new run has none until its jobs are open. */

@@ -3,6 +3,8 @@ import type { Job, OpenJob, PlannedRun, Workplace } from './job.ts';
 
 const OPENERS: Readonly<Record<string, () => Promise<OpenJob<never>>>> = {
   chain: async () => (await import('./chain/job.ts')).openChain,
+  generational: async () => (await import('./generational/job.ts')).openGenerational,
+  islands: async () => (await import('./islands/job.ts')).openIslands,
 };
 
 export async function openJob(run: PlannedRun, workplace: Workplace): Promise<Job> {

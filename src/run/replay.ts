@@ -1,7 +1,7 @@
 import { RamifyError, Stopped } from '../common/errors.ts';
 import { Archive, type StoredRun } from './archive.ts';
 import { attempt } from './attempt.ts';
-import type { SessionHooks } from './hooks.ts';
+import type { Hooks } from './hooks.ts';
 import type { Workplace } from './job.ts';
 import { openJob } from './jobs.ts';
 import { Diverged, Journal } from './journal.ts';
@@ -10,9 +10,9 @@ import { Tally } from './tally.ts';
 import { SharedWorkplace } from './workplace.ts';
 
 /** Makes every candidate and score again from the journal, with no model, and checks each against the store. */
-export async function replayRuns(folder: string, hooks: SessionHooks): Promise<Stored> {
+export async function replayRuns(folder: string, hooks: Hooks): Promise<Stored> {
   const archive = Archive.open(folder, 'read');
-  const workplace = new SharedWorkplace(hooks.given, true);
+  const workplace = new SharedWorkplace(hooks, true);
   try {
     const runs = archive.runs();
     for (const run of runs) await replay(run, archive, workplace, hooks.signal ?? new AbortController().signal);

@@ -9,8 +9,8 @@ import { claimFolder, refuseIfTaken } from '../store/folder.ts';
 import { Store } from '../store/store.ts';
 import { Archive } from './archive.ts';
 import { Conductor } from './conductor.ts';
-import type { SessionHooks } from './hooks.ts';
-import type { Job, PlannedRun } from './job.ts';
+import type { Hooks } from './hooks.ts';
+import type { Job, PlannedRun, Prepared } from './job.ts';
 import { openJob } from './jobs.ts';
 import { type Limits, limitsIn } from './limits.ts';
 import { SharedWorkplace } from './workplace.ts';
@@ -24,11 +24,7 @@ export interface Stored {
 }
 
 /** Runs what was planned in a new store. Nothing is written until all is checked and the models are loaded. */
-export async function startRuns(
-  planned: readonly PlannedRun[],
-  options: Limits & { readonly out?: string },
-  hooks: SessionHooks,
-): Promise<Stored> {
+export async function startRuns({ runs: planned, options }: Prepared, hooks: Hooks): Promise<Stored> {
   if (options.out !== undefined) refuseIfTaken(options.out);
   return withMeans(new Map(planned.entries()), limitsIn(options), hooks, async (conduct) => {
     const claim = claimFolder(options.out, planned[0]!.command);
@@ -52,7 +48,7 @@ export async function startRuns(
 }
 
 /** Finishes the runs of a store that are not complete. A limit that is given replaces the stored one. */
-export async function resumeRuns(folder: string, given: Limits, hooks: SessionHooks): Promise<Stored> {
+export async function resumeRuns(folder: string, given: Limits, hooks: Hooks): Promise<Stored> {
   const archive = Archive.open(folder, 'write');
   try {
     const open = archive.runs().filter(({ status }) => status !== 'complete');
@@ -70,7 +66,7 @@ export async function resumeRuns(folder: string, given: Limits, hooks: SessionHo
 async function withMeans<T>(
   runs: ReadonlyMap<number, PlannedRun>,
   asked: Limits,
-  hooks: SessionHooks,
+  hooks: Hooks,
   work: (conduct: (archive: Archive) => Promise<unknown[]>) => Promise<T>,
 ): Promise<T> {
   const models = [
@@ -79,7 +75,7 @@ async function withMeans<T>(
     ).values(),
   ];
   const limits = { ...asked, ...(await planModels(models, asked)).caps };
-  const workplace = new SharedWorkplace(hooks.given);
+  const workplace = new SharedWorkplace(hooks);
   const halt = new AbortController();
   setMaxListeners(0, halt.signal);
   const interrupt = (): void => halt.abort(new Stopped('Interrupted.'));

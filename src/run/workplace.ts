@@ -1,14 +1,14 @@
-import type { Settings } from '../lineage/run.ts';
+import type { Hooks } from './hooks.ts';
 import type { Workplace } from './job.ts';
 
 export class SharedWorkplace implements Workplace {
-  readonly given: Settings;
+  readonly hooks: Hooks;
   readonly isReplay: boolean;
   storeFolder = '';
   readonly #things = new Map<string, unknown>();
 
-  constructor(given: Settings = {}, isReplay = false) {
-    this.given = given;
+  constructor(hooks: Hooks, isReplay = false) {
+    this.hooks = hooks;
     this.isReplay = isReplay;
   }
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { jsonFlag, limitFlags, word } from '../flags.ts';
+import { grantFlags, grantsIn, jsonFlag, limitFlags, word } from '../flags.ts';
 import { perform } from '../perform.ts';
 
 /** The commands that take a run's folder. */
@@ -8,9 +8,10 @@ export function addStoredRunCommands(program: Command): void {
     program.command(name).description(description).argument('<dir>', "the run's folder");
 
   const resume = onFolder('resume', 'go on with a stopped, killed or failed run; no reply is paid for twice');
-  jsonFlag(limitFlags(resume)).action((folder, { json: _, ...limits }) =>
-    perform(resume, (ramify, hooks) => ramify.resume(folder, limits, hooks)),
-  );
+  jsonFlag(grantFlags(limitFlags(resume))).action((folder, { json: _, ...flags }) => {
+    const { grants, rest: limits } = grantsIn(flags);
+    return perform(resume, (ramify, hooks) => ramify.resume(folder, limits, { ...hooks, grants }));
+  });
 
   const replay = onFolder('replay', 'reproduce a run from its recorded replies, with no model');
   jsonFlag(replay).action((folder) => perform(replay, (ramify, hooks) => ramify.replay(folder, hooks)));

@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { InputError } from '../../common/errors.ts';
-import { keyed } from '../../common/validate.ts';
+import { keyed, validate } from '../../common/validate.ts';
 import { MAX_DEPTH_LIMIT } from '../../language/typed/definition.ts';
 import { isTyped } from '../../language/typed/tree.ts';
+import type { Settings } from '../../lineage/run.ts';
 import { loadTemplates, type Templates } from '../../operator/templates.ts';
-import type { JobPlan, PlannedRun } from '../job.ts';
+import type { JobPlan, PlannedRun, Prepared } from '../job.ts';
 import { modelFacts, panelOf, repeated, runOptionsShape } from '../options.ts';
 import { languageChoice, resolveStart } from './start.ts';
 
@@ -28,7 +29,8 @@ type Checked = z.output<typeof chainOptionsSchema>;
 export type ChainPlan = JobPlan &
   Pick<Checked, 'instruction' | 'operator' | 'maxDepth'> & { readonly start: string; readonly templates: Templates };
 
-export async function planChain(options: Checked): Promise<PlannedRun<ChainPlan>[]> {
+export async function planChain(given: Settings): Promise<Prepared> {
+  const options = validate(chainOptionsSchema, given);
   const { instruction, steps, operator, maxDepth } = options;
   const { language, start, label } = await resolveStart(options.language, options.start);
   const usesModel = operator !== 'subtree';
@@ -40,7 +42,7 @@ export async function planChain(options: Checked): Promise<PlannedRun<ChainPlan>
   const models = usesModel ? await panelOf(options) : [];
   const templates = usesModel ? loadTemplates(['mutation', 'repair'], options.prompts) : {};
   const asked = usesModel ? { ...modelFacts(models, isTyped(language)), instruction } : {};
-  return repeated(options, {
+  const runs: PlannedRun<ChainPlan>[] = repeated(options, {
     command: 'chain' as const,
     isChain: true,
     language: language.spec,
@@ -56,4 +58,5 @@ export async function planChain(options: Checked): Promise<PlannedRun<ChainPlan>
       templates,
     },
   });
+  return { runs, options };
 }

@@ -1,0 +1,1 @@
+export type GenerationalOptions = Record<string, unknown>;

@@ -1,0 +1,6 @@
+import { InputError } from '../../common/errors.ts';
+import type { Job, PlannedRun, Workplace } from '../job.ts';
+
+export async function openIslands(_run: PlannedRun, _workplace: Workplace): Promise<Job> {
+  throw new InputError('This kind of search is not built yet.');
+}

@@ -1,0 +1,1 @@
+export type IslandsOptions = Record<string, unknown>;
