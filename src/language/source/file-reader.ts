@@ -7,34 +7,33 @@ import type { SourceName } from './names.ts';
 import { type Fault, lineStart, linesAt, loadParser, type ParseTree } from './syntax-tree.ts';
 
 export interface Reading extends Forms {
-  /** The lines that the grammar could not parse and that were let through. */
-  readonly doubtful: readonly string[];
+  /** Whether it holds code that the grammar could not parse and that was let through. */
+  readonly isDoubtful: boolean;
 }
 
-/** `tolerated` lists the doubtful lines of the start; `any` is for reading the start itself. */
-export type FileReader = (text: string, tolerated: readonly string[] | 'any') => Checked<Reading>;
+/** A lenient reading, in a grammar with gaps, asks only that brackets pair up. */
+export type FileReader = (text: string, isLenient: boolean) => Checked<Reading>;
 
 const MAX_FAULTS = 500;
 const parsers = new Map<SourceName, Promise<ParseTree>>();
 
 export async function fileReader(name: SourceName): Promise<FileReader> {
-  if (name === 'text') return (text) => ok({ ...formsOfText(normalised(text)), doubtful: [] });
+  if (name === 'text') return (text) => ok({ ...formsOfText(normalised(text)), isDoubtful: false });
   if (!parsers.has(name)) parsers.set(name, loadParser(name));
   const parseTree = await parsers.get(name)!;
   const grammar = GRAMMARS[name];
-  return (text, tolerated) => {
+  return (text, isLenient) => {
     const source = `${normalised(text)}\n`;
     const tree = parseTree(source);
     if (!tree.ok) return tree;
     const { root, faults } = tree.value;
     const forms = formsOfTree(root, source, grammar);
     const fault =
-      faults.length > 0 ? firstRealFault(faults, source, forms, grammar, tolerated) : grammar.findFault?.(root, source);
+      faults.length > 0 ? firstRealFault(faults, source, forms, grammar, isLenient) : grammar.findFault?.(root, source);
     if (fault) return fail('syntax', describe(fault, source));
     // Where the grammar lost its way, its idea of comments and spacing cannot be trusted.
     const unparsed = faults.map(({ start, end }) => `\0${linesAt(source, start, end).trim()}`).join('');
-    const doubtful = [...new Set(faults.map((each) => signature(each, source)))];
-    return ok({ ...forms, canonical: forms.canonical + unparsed, doubtful });
+    return ok({ ...forms, canonical: forms.canonical + unparsed, isDoubtful: faults.length > 0 });
   };
 }
 
@@ -47,29 +46,26 @@ function firstRealFault(
   source: string,
   { tokens }: Forms,
   grammar: Grammar,
-  tolerated: readonly string[] | 'any',
+  isLenient: boolean,
 ): Fault | undefined {
   const count = (pattern: RegExp): number => tokens.filter((token) => pattern.test(token)).length;
   // The branches of an #if may each open the same block.
   const isBalanced = count(/^(\$?\{|\(|\[)$/) === count(/^[})\]]$/) || count(/^#\s*el/) > 0;
   if (!grammar.hasGaps || !isBalanced || faults.length > MAX_FAULTS) return faults[0];
-  if (tolerated === 'any') return undefined;
+  if (isLenient) return undefined;
   const usesMacro = grammar.hasPreprocessor ? macroTest(source) : () => false;
   return faults.find((fault) => {
     const around = linesAt(source, Math.max(0, lineStart(source, fault.start) - 1), fault.end);
-    return !tolerated.includes(signature(fault, source)) && !usesMacro(around);
+    return !usesMacro(around);
   });
 }
 
 /** Whether code holds a directive, a macro of this file, or what looks like a header's macro or a compiler's extension. */
 function macroTest(source: string): (code: string) => boolean {
   const defined = new Set(source.match(/(?<=#[ \t]{0,9}define[ \t]{1,9})\w+\b(?![ \t]+[-\d])/g));
-  const foreign = /#\s*(define|if|el|endif|pragma)|\b(__\w|[A-Z][A-Z\d_]{2,40}\b ?[(\w]|(va_arg|typeof|asm|_Pragma)\b)/;
+  const foreign =
+    /#\s*(define|if|el|endif|pragma)|\b(_[_A-Z]\w|[A-Z][A-Z\d_]{2,40}\b ?[(\w]|(va_arg|typeof|asm|_Pragma)\b)/;
   return (code) => foreign.test(code) || (code.match(/\w+/g) ?? []).some((word) => defined.has(word));
-}
-
-function signature({ start }: Fault, source: string): string {
-  return excerpt(linesAt(source, start).replace(/\s/g, ''), 200);
 }
 
 function describe({ start, end, message }: Fault, source: string): string {

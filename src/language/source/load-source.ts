@@ -38,9 +38,8 @@ export async function sourceOf(texts: Readonly<Files>, mainLanguage?: string): P
   const files: SourceFile[] = [];
   for (const [path, text] of Object.entries(texts)) {
     const language = files.length === 0 && mainLanguage ? named(mainLanguage) : languageBeside(path, files[0]);
-    const reading = (await fileReader(language))(text, 'any');
-    const tolerated = reading.ok ? reading.value.doubtful : [];
-    files.push({ path, language, ...(tolerated.length > 0 && { tolerated }) });
+    const reading = (await fileReader(language))(text, true);
+    files.push({ path, language, isLenient: reading.ok && reading.value.isDoubtful });
   }
   const language = await sourceLanguage(files);
   const start = language.programOf(texts);

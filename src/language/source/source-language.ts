@@ -10,8 +10,8 @@ export interface SourceFile {
   /** Relative, with forward slashes. */
   readonly path: string;
   readonly language: SourceName;
-  /** Lines of the start that the grammar cannot parse. They are no fault in a child. */
-  readonly tolerated?: readonly string[];
+  /** The grammar could not parse the start, so it is no judge of a child either. */
+  readonly isLenient?: boolean;
 }
 
 export interface SourceSpec extends LanguageSpec {
@@ -65,8 +65,8 @@ export async function sourceLanguage(files: readonly SourceFile[]): Promise<Sour
     const texts = splitFiles(text, paths);
     if (!texts) return fail('syntax', `The program needs these lines, once each: ${paths.map(headerOf).join(', ')}`);
     const readings: Reading[] = [];
-    for (const [index, { path, tolerated = [] }] of files.entries()) {
-      const reading = readers[index]!(texts[path]!, tolerated);
+    for (const [index, { path, isLenient = false }] of files.entries()) {
+      const reading = readers[index]!(texts[path]!, isLenient);
       if (!reading.ok) return files.length > 1 ? fail(reading.kind, `${path}: ${reading.reason}`) : reading;
       readings.push(reading.value);
     }

@@ -1,0 +1,37 @@
+import type { Failure } from '../../lineage/candidate.ts';
+import { fail } from '../../lineage/checked.ts';
+import { isCode, type Lines } from './lines.ts';
+
+const BY_KEYWORD = /^(?:(?:export|default|pub|public|final|async) )*(?:def|class|function|fn|func) +(\w+)/;
+const BY_TYPE = /^(?!(?:else|return|if|for|while|with|await) )\w[\w:<>,*& ]{0,80}[ *&](\w+)\([^;]*[{)]\s*$/;
+
+/** The function or class that an unindented line defines. */
+export function definitionIn(line: string): string | undefined {
+  return (BY_KEYWORD.exec(line) ?? BY_TYPE.exec(line.slice(0, 300)))?.[1];
+}
+
+export function definitionsIn(lines: Lines): Set<string> {
+  return new Set(lines.flatMap((line) => definitionIn(line) ?? []));
+}
+
+/** The names that are called, other than as methods. */
+export function callsIn(lines: Lines): Set<string> {
+  const code = lines.filter((line) => isCode(line) && !definitionIn(line.trimStart().replace(/\)$/, ');')));
+  return new Set(code.join('\n').match(/(?<![\w.])\w+(?=\()/g));
+}
+
+/** Fails a rewrite that gives only the changed part of a file, without a word about the rest. */
+export function fragmentFailure(child: Lines, parent: Lines): Failure | undefined {
+  const [before, after] = [definitionsIn(parent), definitionsIn(child)];
+  const calls = callsIn(child);
+  const code = child.filter(isCode).join('\n');
+  const bound = new Set(code.match(/(?<![\w.])\w+\b(?!\()|(?<=(?:def|class|function|fn|func) )\w+/g));
+  const dropped = [...before].filter((name) => !after.has(name) && !bound.has(name));
+  const isNothingNew = [...after].every((name) => before.has(name));
+  const calledBefore = callsIn(parent);
+  // What the parent defines last and never calls is there for the evaluator.
+  const entry = [...before].findLast((name) => !calledBefore.has(name));
+  const lost = dropped.find((name) => calls.has(name) || (isNothingNew && name === entry));
+  if (!lost) return undefined;
+  return fail('patch', `The new code no longer defines ${lost}, which is still needed. Write out unchanged code too.`);
+}
