@@ -13,7 +13,10 @@ const MAX_INNER_CONSTANTS = 4;
 const MAX_STEPS = 12;
 
 /** Fitted formulas are parents, so their size is capped: at this, and 4 more for each variable. */
-const BASE_SIZE = 40;
+const BASE_SIZE = 36;
+
+/** A few waves and exponentials can mimic any smooth curve, so a function weighs more than an operator. */
+const FUNCTION_WEIGHT = 6;
 
 /** Rounding may move a constant by half its standard error. */
 const ROUNDING_COST = 0.25;
@@ -33,6 +36,12 @@ interface Feature extends Centred {
 interface Knob {
   readonly number: { value: number };
   readonly feature: number;
+}
+
+interface Setting {
+  readonly values: readonly number[];
+  readonly features: readonly Feature[];
+  readonly error: number;
 }
 
 /**
@@ -111,7 +120,7 @@ export class ConstantFitter {
   #feature(factors: Term['factors']): Feature {
     const tree = productOf(this.#set, { coefficient: 1, factors });
     const { values, mean } = centre(this.#values(tree));
-    return { factors, tree, size: sizeOf(tree), values, mean };
+    return { factors, tree, size: weightOf(factors), values, mean };
   }
 
   /** Backward elimination by the Bayesian information criterion, with a higher price for a longer term. */
@@ -135,13 +144,13 @@ export class ConstantFitter {
     return fit.isExact ? fit.error : fit.error / Math.max(1, this.#rows - fit.free.length);
   }
 
-  /** The fewest digits that a coefficient, or `offset` plus it, can have at no real cost. */
-  #rounded(fit: LeastSquares, index: number, offset = 0): number {
-    const exact = offset + fit.coefficient(index);
+  /** The fewest digits that a coefficient can have at no real cost. */
+  #rounded(fit: LeastSquares, index: number): number {
+    const exact = fit.coefficient(index);
     const budget = ROUNDING_COST * this.#variance(fit);
     for (let digits = 0; digits < 16; digits++) {
       const value = digits === 0 ? Math.sign(Math.round(exact)) : Number(exact.toPrecision(digits));
-      if (fit.costOf(index, value - offset) <= budget) return value;
+      if (fit.costOf(index, value) <= budget) return value;
     }
     return exact;
   }
@@ -157,7 +166,7 @@ export class ConstantFitter {
     const turnTo = (values: readonly number[]): void => {
       for (const [index, { number }] of knobs.entries()) number.value = values[index]!;
     };
-    const solveAt = (values: readonly number[]) => {
+    const solveAt = (values: readonly number[]): Setting => {
       turnTo(values);
       const features = given.map((old, index) => (turned.has(index) ? this.#feature(copies[index]!) : old));
       const isUsable = features.every(({ mean }) => Number.isFinite(mean));
@@ -185,20 +194,15 @@ export class ConstantFitter {
       if (gain > 0.9 && gain < 1) break;
     }
 
-    for (const index of knobs.keys()) {
-      const budget = best.error * (1 + 1 / this.#rows);
-      const exact = best.values[index]!;
-      for (let digits = 1; digits < 16; digits++) {
-        const value =
-          digits === 1 && Math.abs(exact) < 1e-6 && solveAt(best.values.with(index, 0)).error <= budget
-            ? 0
-            : Number(exact.toPrecision(digits));
+    // 0 is tried first, which drops a dead part of a term.
+    for (const [index, exact] of best.values.entries()) {
+      for (let digits = 0; digits < 16; digits++) {
+        const value = digits === 0 ? 0 : Number(exact.toPrecision(digits));
         if (value === exact) break;
         const next = solveAt(best.values.with(index, value));
-        if (next.error <= budget) {
-          best = next;
-          break;
-        }
+        if (next.error > best.error * (1 + 1 / this.#rows)) continue;
+        best = next;
+        break;
       }
     }
     turnTo(best.values);
@@ -231,4 +235,11 @@ function withKnobs(tree: Tree, feature: number, knobs: Knob[]): Tree {
   const number = { primitive, args, value };
   if (knobs.length < MAX_INNER_CONSTANTS) knobs.push({ number, feature });
   return number;
+}
+
+/** The size of a term if it were written with powers, and with functions weighted. */
+function weightOf(factors: Term['factors']): number {
+  const weigh = ({ primitive, args }: Tree): number =>
+    args.reduce((sum, arg) => sum + weigh(arg), args.length === 1 || primitive.name === '^' ? FUNCTION_WEIGHT : 1);
+  return factors.reduce((sum, { base, power }) => sum + weigh(base) + (Math.abs(power) > 1 ? 3 : 1), -1);
 }

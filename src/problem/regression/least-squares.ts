@@ -2,7 +2,7 @@
 const COLLINEAR = 1e-11;
 
 /** Below this share of the target's spread, the normal equations cannot tell errors apart. */
-const PRECISION = 1e-14;
+const PRECISION = 1e-13;
 
 /** Values less their mean, which keeps a large offset from swamping the sums. */
 export interface Centred {
@@ -67,7 +67,7 @@ export class LeastSquares {
   }
 
   get isExact(): boolean {
-    return this.error <= 10 * this.#floor;
+    return this.error === this.#floor;
   }
 
   coefficient(index: number): number {

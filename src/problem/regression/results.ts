@@ -48,3 +48,13 @@ export function errorSizeFront(candidates: Iterable<Candidate>): FrontPoint[] {
     if (point.mse < (front.at(-1)?.mse ?? Infinity)) front.push(point);
   return front;
 }
+
+/**
+ * The point of a front with the best Bayesian information criterion, counting two nodes as one parameter.
+ * On noisy rows the lowest error belongs to a formula that fits some of the noise; this is the one to use.
+ */
+export function bestForItsSize(front: readonly FrontPoint[], trainingRows: number): FrontPoint | undefined {
+  const criterion = ({ mse, program }: FrontPoint): number =>
+    trainingRows * Math.log(mse) + (program.size / 2) * Math.log(trainingRows);
+  return front.toSorted((a, b) => criterion(a) - criterion(b))[0];
+}

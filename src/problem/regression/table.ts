@@ -128,7 +128,7 @@ function decimalMark(sheet: Sheet, columns: readonly number[], source: string): 
 
 function faultOf(cell: string, mark: DecimalMark): string {
   if (!cell) return 'the cell is empty';
-  if (!isNumeral(cell)) return `"${excerpt(cell)}" is not a number`;
+  if (!isNumeral(cell)) return `${JSON.stringify(excerpt(cell))} is not a number`;
   if (Number.isNaN(numberOf(cell, mark))) return `"${excerpt(cell)}" does not use the table's decimal mark, "${mark}"`;
   return `${excerpt(cell)} is over the limit of ${MAX_MAGNITUDE}`;
 }

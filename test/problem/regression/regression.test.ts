@@ -1,11 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Random } from '../../../src/common/random.ts';
+import { termAddition } from '../../../src/language/arithmetic/add-term.ts';
 import { arithmeticLanguage } from '../../../src/language/arithmetic/arithmetic.ts';
 import { FUNCTIONS } from '../../../src/language/arithmetic/vocabulary.ts';
 import { treeGenerator } from '../../../src/language/typed/generate.ts';
 import { regressionProblem } from '../../../src/problem/regression/regression.ts';
-import { errorSizeFront, errorsOn, predict } from '../../../src/problem/regression/results.ts';
+import { bestForItsSize, errorSizeFront, errorsOn, predict } from '../../../src/problem/regression/results.ts';
 import { splitRows } from '../../../src/problem/regression/rows.ts';
 
 const language = arithmeticLanguage({ variables: ['x', 'y'], functions: FUNCTIONS, constants: 'real' });
@@ -134,4 +135,30 @@ test('the front holds what nothing smaller beats', () => {
     { program: program('y'), evaluation: { ok: false } },
   ];
   expect(errorSizeFront(candidates).map(({ program, mse }) => `${program.text}: ${mse}`)).toEqual(['x: 9', '3 * x: 2']);
+});
+
+test('a longer formula must earn its size', () => {
+  const front = [
+    [1, 9],
+    [5, 1],
+    [21, 0.9],
+  ].map(([size, mse]) => ({ program: { size }, mse }));
+  expect([50, 5000].map((rows) => bestForItsSize(front, rows).mse)).toEqual([1, 0.9]);
+});
+
+test('adding terms and fitting them recovers a polynomial', () => {
+  const problem = regressionProblem(
+    language,
+    rowsOf((x, y) => 2.5 * x * x * y - 3 * x * y + 0.7 * y ** 3, 60, -3),
+    fitting,
+  );
+  const [addTerm, random] = [termAddition(language), new Random(1)];
+  let best = { score: -Infinity, refined: program('x') };
+  for (let step = 0; step < 2000 && best.score < 0; step++) {
+    const tree = language.treeOf(best.refined);
+    const child = language.fromTree(addTerm(tree, tree, random)).value;
+    const evaluation = problem.evaluate(child);
+    if (evaluation.score > best.score) best = { refined: child, ...evaluation };
+  }
+  expect(best.refined.text).toBe('2.5 * x^2 * y + 0.7 * y^3 - 3 * x * y');
 });
