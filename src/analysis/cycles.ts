@@ -11,7 +11,7 @@ export interface Cycles {
   readonly exactUpTo?: number;
 }
 
-/** Edge visits: about a fifth of a second, and enough for a million cycles. */
+/** Edge visits: a few tenths of a second. */
 const WORK_BUDGET = 20_000_000;
 const WORK_PER_EDGE = 50;
 

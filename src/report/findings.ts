@@ -1,7 +1,7 @@
 import type { Attractor } from '../analysis/attractor.ts';
 import { LEVELS, type Level } from '../analysis/trace.ts';
 import type { Usage } from '../analysis/usage.ts';
-import { counted, formatNumber, median, percent, shorten } from './format.ts';
+import { counted, formatNumber, median, percent, plainLine, shorten } from './format.ts';
 import { baselineAtEnd, type MeasuredRun, nameOf } from './measured-run.ts';
 import { hasDriedUp, PATTERN_NAMES, type Pattern, patternOf } from './pattern.ts';
 
@@ -107,7 +107,7 @@ export function endingsOf(runs: readonly MeasuredRun[]): string[] {
       runs.length === 1
         ? `The run ${verb} after ${counted(first.measures.steps, 'step')}`
         : `${ended.length} of ${runs.length} runs ${verb}${ended.length > 1 ? '; the first' : ''} (${nameOf(first)})`;
-    return first.run.reason ? `${subject}: ${shorten(first.run.reason, LONGEST_REASON)}` : `${subject}.`;
+    return first.run.reason ? `${subject}: ${shorten(plainLine(first.run.reason), LONGEST_REASON)}` : `${subject}.`;
   });
 }
 
