@@ -1,0 +1,38 @@
+import type { Evaluation, Metrics, Place } from '../../lineage/candidate.ts';
+
+/** One row of another tool's run, under that tool's ids. */
+export interface PeerRecord extends Place {
+  readonly id: string;
+  /** These may name rows that the files no longer hold. */
+  readonly parents: readonly string[];
+  /** Absent where the tool did not save it. */
+  readonly code?: string;
+  /** A score or a failure, with the metrics. */
+  readonly evaluation?: Evaluation;
+  readonly model?: string;
+  /** US dollars. */
+  readonly cost?: number;
+  /** The tool's word for how the row was made, or `start` for a program that the run was given. */
+  readonly change?: string;
+  /** A `copy` of its first parent was made by the tool; `no-code` stands for a reply that gave no program. */
+  readonly apart?: 'copy' | 'no-code';
+}
+
+export interface PeerRun {
+  readonly tool: 'OpenEvolve' | 'ShinkaEvolve' | 'LLaMEA';
+  /** As the tool names it, or a file extension. */
+  readonly language?: string;
+  /** Oldest first. */
+  readonly records: readonly PeerRecord[];
+  /** Each file or line that could not be read, and why. */
+  readonly unreadable: readonly string[];
+  /** Whether the files hold only the programs that were alive when they were saved. */
+  readonly isSurvivorsOnly?: boolean;
+}
+
+/** The entries that are numbers, flags or text. */
+export function metricsOf(values: Readonly<Record<string, unknown>>): Metrics {
+  return Object.fromEntries(
+    Object.entries(values).filter(([, value]) => ['number', 'boolean', 'string'].includes(typeof value)),
+  ) as Metrics;
+}
