@@ -24,7 +24,7 @@ export async function fileReader(name: SourceName): Promise<FileReader> {
   const grammar = GRAMMARS[name];
   return (text, isLenient) => {
     const source = `${normalised(text)}\n`;
-    const tree = parseTree(source);
+    const tree = grammar.refuse?.(source) ?? parseTree(source);
     if (!tree.ok) return tree;
     const { root, faults } = tree.value;
     const forms = formsOfTree(root, source, grammar);

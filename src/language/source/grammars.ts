@@ -1,5 +1,6 @@
+import type { Failure } from '../../lineage/candidate.ts';
 import type { SourceName } from './names.ts';
-import { pythonFault } from './python-faults.ts';
+import { commentFlood, pythonFault } from './python-faults.ts';
 import type { Fault, SyntaxNode } from './syntax-tree.ts';
 
 /** What sets one language apart when programs are checked and compared. */
@@ -14,6 +15,10 @@ export interface Grammar {
   readonly hasPreprocessor?: boolean;
   /** Whether the grammar is known to refuse some valid code, so that a start with faults is given the doubt. */
   readonly hasGaps?: boolean;
+  /** Whether it has docstrings, and tuples that need no parentheses. */
+  readonly isPython?: boolean;
+  /** Refuses text that would take the parser too long. */
+  readonly refuse?: (source: string) => Failure | undefined;
   /** Finds an error that tree-sitter lets through. */
   readonly findFault?: (root: SyntaxNode, source: string) => Fault | undefined;
 }
@@ -31,6 +36,8 @@ export const GRAMMARS: Readonly<Record<Exclude<SourceName, 'text'>, Grammar>> = 
     directive: /^#\s*(cython:|distutils:|pythran |(-\*- )?coding[:=](?!\s*utf-?8))/i,
     readsItself: /\bgetsource/,
     hasOptionalSemicolons: true,
+    isPython: true,
+    refuse: commentFlood,
     findFault: pythonFault,
   },
   javascript: JAVASCRIPT,

@@ -47,7 +47,7 @@ export class Layout {
     let children = node.children.filter((child) => !this.#isLayout(child, node, parent));
     if ((type === 'module' || (type === 'block' && DOCUMENTED.has(parent!.type))) && this.#isDocstring(children[0]))
       children = children.slice(1);
-    if (type === 'tuple' || (type === 'tuple_pattern' && this.#grammar.findFault && children.length > 3)) {
+    if (type === 'tuple' || (type === 'tuple_pattern' && this.#grammar.isPython && children.length > 3)) {
       type = type === 'tuple' ? 'expression_list' : 'pattern_list';
       children = children.slice(1, -1);
     }
@@ -77,7 +77,7 @@ export class Layout {
   }
 
   #isDocstring(statement: SyntaxNode | undefined): boolean {
-    if (this.#readsDocstrings || !this.#grammar.findFault || statement?.type !== 'expression_statement') return false;
+    if (this.#readsDocstrings || !this.#grammar.isPython || statement?.type !== 'expression_statement') return false;
     const [string, ...rest] = statement.children;
     const isPlain = (node: SyntaxNode): boolean => /^[ru]?["']/i.test(this.#source.slice(node.start, node.start + 2));
     return string?.type === 'string' && rest.length === 0 && isPlain(string);

@@ -1,8 +1,22 @@
+import type { Failure } from '../../lineage/candidate.ts';
+import { fail } from '../../lineage/checked.ts';
 import type { Fault, SyntaxNode } from './syntax-tree.ts';
 
 const BEGINS_LINE = /_statement$|_definition$|^(elif|else|except|except_group|finally|case)_clause$|^decorator$/;
 const SCOPES = new Set(['function_definition', 'lambda']);
 const LOOPS = new Set(['for_statement', 'while_statement']);
+const MAX_COMMENT_LINES = 2000;
+
+/** The grammar's time grows with the square of a run of comments, which a model stuck in a loop does write. */
+export function commentFlood(source: string): Failure | undefined {
+  let run = 0;
+  for (const [start] of source.matchAll(/^[ \t]*\S/gm)) {
+    run = start.endsWith('#') ? run + 1 : 0;
+    if (run > MAX_COMMENT_LINES)
+      return fail('constraint', `More than ${MAX_COMMENT_LINES} comment lines are in a row.`);
+  }
+  return undefined;
+}
 
 /** tree-sitter reads Python loosely: it accepts any indentation, empty blocks, broken lines and Python 2. */
 export function pythonFault(root: SyntaxNode, source: string): Fault | undefined {

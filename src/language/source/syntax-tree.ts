@@ -76,7 +76,7 @@ function copyTree(cursor: TreeCursor, types: readonly string[], faults?: Fault[]
     children = copies;
   }
   if (type === 'ERROR') faults?.push({ start, end, message: 'invalid syntax' });
-  else if (start === end && cursor.nodeIsMissing) faults?.push({ start, end, message: `missing "${type}"` });
+  else if (faults && start === end && cursor.nodeIsMissing) faults.push({ start, end, message: `missing "${type}"` });
   return { type, start, end, children };
 }
 

@@ -68,7 +68,7 @@ function unfenced(reply: string, parent: Lines, { language }: SourceFile): Snipp
     const first = lines.findIndex((line) => !isWrapping(line));
     lines = lines.slice(first, lines.findLastIndex((line) => !isWrapping(line)) + 1);
     const looksLikeCode =
-      language === 'text' ? coverage(lines, parent) > 0.3 : /[={]|\w\(|^\s*return /m.test(lines.join('\n'));
+      language === 'text' ? coverage(lines, parent) > 0.3 : /[={]|\w\(|^[ \t]*return /m.test(lines.join('\n'));
     if (!looksLikeCode) return [];
   }
   return [{ lines, tag: '', closed: true, label: [] }];
