@@ -58,7 +58,7 @@ export function termsOf(set: PrimitiveSet, root: Tree, expandUpTo = 0): Term[] {
     if (name === '/') return right.length > 0 ? multiply(left, raise(right, -1)) : undefined;
     const [a, b] = [constantIn(left), constantIn(right)];
     if (isUnary(name)) return a === undefined ? undefined : constant(Math[name](a));
-    if (b === undefined) return undefined;
+    if (b === undefined) return a === 1 ? left : undefined;
     if (a !== undefined) return constant(a ** b);
     return Number.isInteger(b) && Math.abs(b) <= MAX_POWER ? raise(left, b) : undefined;
   }

@@ -24,6 +24,7 @@ const ROUNDING_COST = 0.25;
 /** Functions that overflow, flatten or turn to noise unless their argument is of the order of 1. */
 const SCALE_BOUND = new Set(['exp', 'sin', 'cos', 'tan', 'tanh']);
 const USEFUL_SCALE = 40;
+const FLAT_BELOW = 0.4;
 
 /** A term without its coefficient, and its values. */
 interface Feature extends Centred {
@@ -69,11 +70,12 @@ export class ConstantFitter {
   /** The tree itself where fitting cannot improve on it, as when a term is not finite. */
   fitted(tree: Tree): Tree {
     this.#buffersInUse = 0;
-    let features = this.#featuresOf(this.#rescaled(tree));
+    const start = this.#rescaled(tree);
+    let features = this.#featuresOf(start);
     if (!features) return tree;
     let fit = this.#pruned(features);
     const tuned = this.#tuned(features.filter((_, index) => fit.free.includes(index)));
-    const tunedFeatures = tuned && this.#featuresOf(tuned);
+    const tunedFeatures = tuned && (!this.#isFlattened(tuned) || this.#isFlattened(start)) && this.#featuresOf(tuned);
     if (tunedFeatures) [features, fit] = [tunedFeatures, this.#pruned(tunedFeatures)];
     for (const index of fit.free.toReversed()) fit.fix(index, this.#rounded(fit, index));
     const terms = [...features, { factors: [] }]
@@ -100,13 +102,25 @@ export class ConstantFitter {
     if (tree.args.length === 0) return tree;
     const args = tree.args.map((arg) => this.#rescaled(arg));
     if (SCALE_BOUND.has(tree.primitive.name)) {
-      let largest = 0;
-      for (const value of this.#values(args[0]!)) largest = Math.max(largest, Math.abs(value));
+      const largest = this.#largest(args[0]!);
       const scale = Number((2 / largest).toPrecision(1));
       if ((largest > USEFUL_SCALE || largest < 1 / USEFUL_SCALE) && scale > 0 && scale < Infinity)
         args[0] = node(this.#set, '*', numberNode(this.#set, scale), args[0]!);
     }
     return { primitive: tree.primitive, args };
+  }
+
+  #largest(tree: Tree): number {
+    const values = this.#values(tree);
+    let largest = 0;
+    for (let row = 0; row < values.length; row++) largest = Math.max(largest, Math.abs(values[row]!));
+    return largest;
+  }
+
+  /** Tuning can flatten a function into a polynomial in disguise: `7200 - 7200 * cos(0.03 * x)` for `3.2 * x^2`. */
+  #isFlattened({ primitive, args }: Tree): boolean {
+    const isFlat = SCALE_BOUND.has(primitive.name) && this.#largest(args[0]!) < FLAT_BELOW;
+    return isFlat || args.some((arg) => this.#isFlattened(arg));
   }
 
   /** Smallest first, so that of two terms that say the same the smaller stays. */

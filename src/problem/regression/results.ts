@@ -3,6 +3,9 @@ import type { Candidate, Program } from '../../lineage/candidate.ts';
 import { Evaluator } from './evaluator.ts';
 import type { Rows, Split } from './rows.ts';
 
+/** Errors below this share of the target's variance differ only by how their constants were rounded. */
+const NEGLIGIBLE = 1e-12;
+
 /** Each is null where it is not finite: the formula fails on a row or, for R², the target is constant. */
 export interface Errors {
   readonly mse: number | null;
@@ -23,10 +26,11 @@ export function predict(language: TypedLanguage, program: Program, rows: Rows): 
 export function errorsOn(language: TypedLanguage, program: Program, rows: Rows): Errors {
   const { target } = rows;
   const mse = new Evaluator(rows).meanSquaredError(language.treeOf(program));
-  const mean = target.reduce((sum, value) => sum + value, 0) / target.length;
-  const variance = target.reduce((sum, value) => sum + (value - mean) ** 2, 0) / target.length;
   const finite = (value: number): number | null => (Number.isFinite(value) ? value : null);
-  return { mse: finite(mse), r2: target.some((value) => value !== target[0]) ? finite(1 - mse / variance) : null };
+  return {
+    mse: finite(mse),
+    r2: target.some((value) => value !== target[0]) ? finite(1 - mse / varianceOf(target)) : null,
+  };
 }
 
 export function splitErrors(language: TypedLanguage, program: Program, split: Split): Record<keyof Split, Errors> {
@@ -49,12 +53,23 @@ export function errorSizeFront(candidates: Iterable<Candidate>): FrontPoint[] {
   return front;
 }
 
+/** Higher is better: minus the logarithm of the error, less `price` for each node. */
+export function parsimoniousScore({ target }: Rows, price: number): (score: number, size: number) => number {
+  const negligible = NEGLIGIBLE * varianceOf(target) || Number.MIN_VALUE;
+  return (score, size) => -Math.log(negligible - score) - price * size;
+}
+
 /**
  * The point of a front with the best Bayesian information criterion, counting two nodes as one parameter.
  * On noisy rows the lowest error belongs to a formula that fits some of the noise; this is the one to use.
  */
-export function bestForItsSize(front: readonly FrontPoint[], trainingRows: number): FrontPoint | undefined {
-  const criterion = ({ mse, program }: FrontPoint): number =>
-    trainingRows * Math.log(mse) + (program.size / 2) * Math.log(trainingRows);
-  return front.toSorted((a, b) => criterion(a) - criterion(b))[0];
+export function bestForItsSize(front: readonly FrontPoint[], train: Rows): FrontPoint | undefined {
+  const count = train.target.length;
+  const rate = parsimoniousScore(train, Math.log(count) / (2 * count));
+  return front.toSorted((a, b) => rate(-b.mse, b.program.size) - rate(-a.mse, a.program.size))[0];
+}
+
+function varianceOf(values: Float64Array): number {
+  const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
+  return values.reduce((sum, value) => sum + (value - mean) ** 2, 0) / values.length;
 }

@@ -143,7 +143,15 @@ test('a longer formula must earn its size', () => {
     [5, 1],
     [21, 0.9],
   ].map(([size, mse]) => ({ program: { size }, mse }));
-  expect([50, 5000].map((rows) => bestForItsSize(front, rows).mse)).toEqual([1, 0.9]);
+  expect(
+    [50, 5000].map(
+      (rows) =>
+        bestForItsSize(
+          front,
+          rowsOf((x) => x, rows),
+        ).mse,
+    ),
+  ).toEqual([1, 0.9]);
 });
 
 test('adding terms and fitting them recovers a polynomial', () => {
