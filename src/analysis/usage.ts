@@ -48,6 +48,15 @@ export function totalUsageOf(runs: readonly Run[]): Usage {
   });
 }
 
+/** How often each operator used its fixed rule, by cause. */
+export function fallbacksOf({ fallbacks }: Pick<Run, 'fallbacks'>): Record<string, Usage['failures']> {
+  const counts: Record<string, Partial<Record<FailureKind, number>>> = {};
+  for (const { operator, cause } of fallbacks) {
+    counts[operator] = { ...counts[operator], [cause]: (counts[operator]?.[cause] ?? 0) + 1 };
+  }
+  return counts;
+}
+
 function spendingOf({ calls, rejections, candidates }: Records): Spending {
   const total = (amount: (call: Call) => number): number => calls.reduce((sum, call) => sum + amount(call), 0);
   const imported =

@@ -1,9 +1,10 @@
+import { bestOf, type Picked, pickOf, type Scored } from '../analysis/best.ts';
 import type { Measures } from '../analysis/measures.ts';
-import { usageOf } from '../analysis/usage.ts';
+import { fallbacksOf, usageOf } from '../analysis/usage.ts';
 import type { Tokens } from '../lineage/call.ts';
 import type { FailureKind } from '../lineage/candidate.ts';
 import type { Settings } from '../lineage/run.ts';
-import type { MeasuredRun } from '../report/verdict.ts';
+import { behavioursOf, type MeasuredRun } from '../report/measured-run.ts';
 
 /** One run in figures. This is what `--json` prints. */
 export interface RunSummary extends Measures {
@@ -22,6 +23,16 @@ export interface RunSummary extends Measures {
   readonly failures: Readonly<Partial<Record<FailureKind, number>>>;
   /** The means of the subtree chains from the same start, after as many steps. */
   readonly baseline?: { readonly uniquePrograms: number; readonly uniqueSkeletons: number };
+  /** Distinct behaviours on the probe maps, for a gridworld chain. */
+  readonly uniqueBehaviours?: number;
+  /** Evaluator runs of an evolution; cache hits are not counted. */
+  readonly evaluations?: number;
+  /** The best of an evolution by true score; null if no program got one. */
+  readonly best?: Scored | null;
+  /** What the search itself picked as the best. A model may pick another than `best`. */
+  readonly pick?: Picked;
+  /** How often a fixed rule stood in for the model in an evolution, by operator and cause. */
+  readonly fallbacks?: Readonly<Record<string, Partial<Record<FailureKind, number>>>>;
 }
 
 export function summaryOf({ run, measures }: MeasuredRun): RunSummary {
@@ -43,5 +54,12 @@ export function summaryOf({ run, measures }: MeasuredRun): RunSummary {
       uniquePrograms: baseline.programs.mean.at(-1)!,
       uniqueSkeletons: baseline.skeletons.mean.at(-1)!,
     },
+    uniqueBehaviours: behavioursOf(run)?.unique,
+    ...(run.command === 'evolve' && {
+      evaluations: run.evaluations,
+      best: bestOf(run) ?? null,
+      pick: pickOf(run),
+      fallbacks: fallbacksOf(run),
+    }),
   };
 }

@@ -25,3 +25,8 @@ export function baselineAtEnd(measured: MeasuredRun, level: Level): Record<keyof
   if (!band || steps >= band.mean.length) return undefined;
   return { mean: band.mean[steps]!, low: band.low[steps]!, high: band.high[steps]! };
 }
+
+/** Distinct behaviours on the probe maps, with the mean of the subtree chains. Only gridworld chains have them. */
+export function behavioursOf({ notes }: Run): { readonly unique: number; readonly baseline?: number } | undefined {
+  return notes.behaviours as ReturnType<typeof behavioursOf>;
+}
