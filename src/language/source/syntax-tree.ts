@@ -65,7 +65,9 @@ function copyTree(cursor: TreeCursor, types: readonly string[], faults?: Fault[]
   const type = types[cursor.nodeTypeId] ?? 'ERROR';
   const { startIndex: start, endIndex: end } = cursor;
   let children = NO_CHILDREN;
-  if (cursor.gotoFirstChild()) {
+  // Each step of the cursor is a call into WebAssembly, and half of all nodes are names or punctuation.
+  const isLeaf = type.length === 1 || type === 'identifier';
+  if (!isLeaf && cursor.gotoFirstChild()) {
     const copies: SyntaxNode[] = [];
     do {
       const child = copyTree(cursor, types, faults, depth + 1);
