@@ -3,7 +3,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { InputError } from '../../common/errors.ts';
 import { isFile } from '../../common/files.ts';
-import { contains, findOnPath } from './paths.ts';
+import { findOnPath } from './paths.ts';
 import { type Grants, MEGABYTE } from './spec.ts';
 
 /** What a confined process can reach. All paths are absolute. */
@@ -120,7 +120,7 @@ function mounts(readable: readonly string[], hidden: readonly string[]): string[
   const shown = new Set(readable);
   const made: string[] = [];
   for (const path of [...new Set([...readable, ...hidden])].sort((a, b) => a.length - b.length)) {
-    const around = made.findLast((folder) => contains(folder, path)) ?? '';
+    const around = made.findLast((folder) => path.startsWith(`${folder}/`)) ?? '';
     if (shown.has(path) !== shown.has(around) && existsSync(path)) made.push(path);
   }
   const covers = made.filter((path) => !shown.has(path) && !isFile(path));

@@ -18,7 +18,7 @@ export function modulesToPreload(sources: readonly string[], taskFiles: readonly
   // What follows a change of the environment or the search path, such as OMP_NUM_THREADS, must load after it.
   const [unaffected = ''] = sources
     .join('\n')
-    .split(/environ\[.*\] *=[^=]|environ\.(?:setd|upd)|putenv|sys\.path\b/, 1);
+    .split(/environ\[.{0,99}\] *=[^=]|environ\.(?:setd|upd)|putenv|sys\.path\b/, 1);
   // NumPy loads this part on first use, which would be once for each candidate.
   const lazy = /\b(np|numpy)\.random\b/.test(unaffected) ? ['numpy.random'] : [];
   return [...new Set([...importedModules(unaffected, 'top-level'), ...lazy])].filter((name) => {

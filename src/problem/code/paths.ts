@@ -16,7 +16,7 @@ export function staysInside(path: string): boolean {
 
 /** The absolute path with its links resolved, if it exists. */
 export function realPath(path: string): string {
-  return existsSync(path) ? realpathSync(path) : resolve(path);
+  return existsSync(path) ? realpathSync.native(path) : resolve(path);
 }
 
 export function holdsHome(folder: string): boolean {

@@ -1,4 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
+import { isFile } from '../../common/files.ts';
 import { MEGABYTE } from './spec.ts';
 
 const SECRET_NAME =
@@ -32,4 +33,8 @@ export function hasKnownKey(text: string): boolean {
 export function holdsKey(path: string): boolean {
   const text = smallText(path);
   return hasKnownKey(text) || (CONFIG.test(path) ? KEY_IN_CONFIG : KEY_IN_CODE).test(text);
+}
+
+export function isConfigWithKey(path: string): boolean {
+  return CONFIG.test(path) && isFile(path) && holdsKey(path);
 }

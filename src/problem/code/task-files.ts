@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { createReadStream, existsSync, readdirSync, statSync } from 'node:fs';
+import { createReadStream, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, extname, join, relative, sep } from 'node:path';
 import { InputError } from '../../common/errors.ts';
@@ -35,18 +35,25 @@ export async function findTaskFiles(folder: string, roots: TaskRoots): Promise<T
   const excluded = roots.exclude.map(realPath);
   const withheld = new Set<string>();
 
+  const generated = new Map([['.', false]]);
+
+  function isGenerated(path: string): boolean {
+    const isMarked = (): boolean =>
+      !isFile(join(folder, path)) && GENERATED_MARKS.some((mark) => existsSync(join(folder, path, mark)));
+    const answer = generated.get(path) ?? (isGenerated(dirname(path)) || GENERATED.test(path) || isMarked());
+    generated.set(path, answer);
+    return answer;
+  }
+
   function* walk(path: string, ancestors: readonly string[] = []): Generator<string> {
     const full = join(folder, path);
     if (!isAllowed(full, 'R_OK')) return;
     const real = realPath(full);
-    const isGenerated = (part: string): boolean =>
-      GENERATED.test(part) || GENERATED_MARKS.some((mark) => existsSync(join(folder, part, mark)));
-    const parts = path.split('/');
-    if (parts.some((_, index) => isGenerated(parts.slice(0, index + 1).join('/')))) return;
-    if (ancestors.includes(real) || contains(real, folder) || excluded.some((each) => contains(each, real))) return;
-    const names = [...parts, ...relative(folder, real).split(sep)].filter((name) => name !== '..');
+    if (isGenerated(path) || ancestors.includes(real) || excluded.some((each) => contains(each, real))) return;
+    const names = [...path.split('/'), ...relative(folder, real).split(sep)].filter((name) => name !== '..');
     const info = statSync(real);
-    if (names.some(isSecretName) || holdsHome(real) || (info.isFile() && holdsKey(real))) withheld.add(path);
+    if (info.isDirectory() && contains(real, folder)) return;
+    if (names.some(isSecretName) || (info.isFile() ? holdsKey(real) : holdsHome(real))) withheld.add(path);
     else if (info.isFile()) yield path;
     else if (info.isDirectory())
       for (const name of readdirSync(real)) yield* walk(`${path}/${name}`, [...ancestors, real]);
@@ -123,6 +130,7 @@ function words(script: string): string[] {
 
 async function hashFile(path: string): Promise<string> {
   const hash = createHash('sha256');
-  for await (const chunk of createReadStream(path)) hash.update(chunk);
+  const chunks = statSync(path).size > MEGABYTE ? createReadStream(path) : [readFileSync(path)];
+  for await (const chunk of chunks) hash.update(chunk);
   return hash.digest('hex');
 }

@@ -5,7 +5,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { InputError, messageOf } from '../../common/errors.ts';
 import { contains, findOnPath, holdsHome, isAllowed, realPath } from './paths.ts';
-import { isSecretName } from './secrets.ts';
+import { isConfigWithKey, isSecretName } from './secrets.ts';
 import type { EvaluatorSpec } from './spec.ts';
 
 /** The user's interpreters, compilers and packages, wherever they are installed. */
@@ -64,6 +64,8 @@ export async function findToolchain(spec: EvaluatorSpec): Promise<Toolchain> {
   );
   const code = [...projects.flatMap(importableIn), ...(python?.mapped ?? []).flatMap((path) => [path, `${path}.py`])];
   const program = spec.contract === 'command' ? findOnPath(spec.command.trim().split(/\s/)[0] ?? '') : undefined;
+  // In the user's order, after an interpreter that is not on it, so that each name finds the same program.
+  const usersPath = (process.env.PATH ?? '').split(':').map((folder) => resolve(folder));
   const rustup = process.env.RUSTUP_HOME ?? join(homedir(), '.rustup');
   const libraries = (process.env.LD_LIBRARY_PATH ?? '').split(':').filter((path) => /^\/.*\/lib\d*\/?$/.test(path));
   const readable = [...installed, ...links, ...searchPath.filter(isInstalled), ...code, ...libraries, rustup];
@@ -73,7 +75,9 @@ export async function findToolchain(spec: EvaluatorSpec): Promise<Toolchain> {
       .filter((path) => existsSync(path))
       .flatMap((path) => [resolve(path), realPath(path)]),
     hidden: code.flatMap(secretsUnder),
-    path: [...tools, ...(program ? [program] : [])].map((path) => dirname(path)),
+    path: [...tools, ...(program ? [program] : [])]
+      .map((path) => dirname(path))
+      .sort((a, b) => usersPath.indexOf(a) - usersPath.indexOf(b)),
     pythonPath: projects,
     environment: {
       RUSTUP_HOME: rustup,
@@ -122,6 +126,6 @@ function secretsUnder(folder: string): string[] {
   return entriesOf(folder).flatMap((name) => {
     const path = join(folder, name);
     if (lstatSync(path).isSymbolicLink()) return [];
-    return isSecretName(name) ? [path] : secretsUnder(path);
+    return isSecretName(name) || isConfigWithKey(path) ? [path] : secretsUnder(path);
   });
 }
