@@ -24,7 +24,7 @@ const ROUNDING_COST = 0.25;
 /** Functions that overflow, flatten or turn to noise unless their argument is of the order of 1. */
 const SCALE_BOUND = new Set(['exp', 'sin', 'cos', 'tan', 'tanh']);
 const USEFUL_SCALE = 40;
-const FLAT_BELOW = 0.4;
+const FLAT_BELOW = 0.25;
 
 /** A term without its coefficient, and its values. */
 interface Feature extends Centred {
@@ -102,7 +102,7 @@ export class ConstantFitter {
     if (tree.args.length === 0) return tree;
     const args = tree.args.map((arg) => this.#rescaled(arg));
     if (SCALE_BOUND.has(tree.primitive.name)) {
-      const largest = this.#largest(args[0]!);
+      const largest = largestOf(this.#values(args[0]!));
       const scale = Number((2 / largest).toPrecision(1));
       if ((largest > USEFUL_SCALE || largest < 1 / USEFUL_SCALE) && scale > 0 && scale < Infinity)
         args[0] = node(this.#set, '*', numberNode(this.#set, scale), args[0]!);
@@ -110,16 +110,9 @@ export class ConstantFitter {
     return { primitive: tree.primitive, args };
   }
 
-  #largest(tree: Tree): number {
-    const values = this.#values(tree);
-    let largest = 0;
-    for (let row = 0; row < values.length; row++) largest = Math.max(largest, Math.abs(values[row]!));
-    return largest;
-  }
-
   /** Tuning can flatten a function into a polynomial in disguise: `7200 - 7200 * cos(0.03 * x)` for `3.2 * x^2`. */
   #isFlattened({ primitive, args }: Tree): boolean {
-    const isFlat = SCALE_BOUND.has(primitive.name) && this.#largest(args[0]!) < FLAT_BELOW;
+    const isFlat = SCALE_BOUND.has(primitive.name) && largestOf(centre(this.#values(args[0]!)).values) < FLAT_BELOW;
     return isFlat || args.some((arg) => this.#isFlattened(arg));
   }
 
@@ -256,4 +249,10 @@ function weightOf(factors: Term['factors']): number {
   const weigh = ({ primitive, args }: Tree): number =>
     args.reduce((sum, arg) => sum + weigh(arg), args.length === 1 || primitive.name === '^' ? FUNCTION_WEIGHT : 1);
   return factors.reduce((sum, { base, power }) => sum + weigh(base) + (Math.abs(power) > 1 ? 3 : 1), -1);
+}
+
+function largestOf(values: Float64Array): number {
+  let largest = 0;
+  for (let row = 0; row < values.length; row++) largest = Math.max(largest, Math.abs(values[row]!));
+  return largest;
 }
