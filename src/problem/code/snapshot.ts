@@ -24,7 +24,7 @@ export interface Snapshot {
 export function takeSnapshot({ folder, files, dependencies }: TaskFiles): Snapshot {
   const root = realPath(mkdtempSync(join(tmpdir(), 'ramify-')));
   // Its input ends when ramify does, however that happens.
-  const janitor = spawn('/bin/sh', ['-c', 'read _; chmod -R u+rwX "$0"; rm -rf "$0"', root], {
+  const janitor = spawn('/bin/sh', ['-c', 'read _; command -p chmod -R u+rwX "$0"; command -p rm -rf "$0"', root], {
     stdio: ['pipe', 'ignore', 'ignore'],
     detached: true,
   });

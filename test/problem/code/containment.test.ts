@@ -148,13 +148,23 @@ test.each([false, true])('nothing outlives a killed ramify (noSandbox: %s)', asy
 
 test('without bubblewrap it refuses, unless told to go without, and then still keeps to the limits', async () => {
   const python = execFileSync('python3', ['-c', 'import sys; print(sys.executable)'], { encoding: 'utf8' }).trim();
+  const temporary = folderWith();
+  const folder = folderWith({ 'evaluator.py': ECHO });
   vi.stubEnv('PATH', folderWith());
-  await expect(open({ 'evaluator.py': ECHO }, { python })).rejects.toThrow(/apt install bubblewrap.*--no-sandbox/s);
-  const run = await open({ 'evaluator.py': ECHO }, { python, grants: { noSandbox: true }, limits: { timeout: 1 } });
+  vi.stubEnv('TMPDIR', temporary);
+  await expect(open({ 'evaluator.py': ECHO }, { folder, python })).rejects.toThrow(
+    /apt install bubblewrap.*--no-sandbox/s,
+  );
+  const run = await open(
+    { 'evaluator.py': ECHO },
+    { folder, python, grants: { noSandbox: true }, limits: { timeout: 1 } },
+  );
   const mark = randomUUID();
   expect(await run(leaveChild(mark) + LOOP)).toMatchObject({ kind: 'timeout' });
   expect(await run(leaveChild(mark, 'False') + GOOD)).toMatchObject({ score: 1 });
   await expect.poll(() => isRunning(mark), PATIENT).toBe(false);
+  await run.close();
+  expect(readdirSync(temporary)).toEqual([]);
 });
 
 test('a virtual environment in the task, user packages and PYTHONPATH work, and show no more than code', async () => {
