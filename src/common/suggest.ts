@@ -6,7 +6,7 @@ export function didYouMean(word: string, known: readonly string[]): string {
   const folded = known.map((name) => name.toLowerCase());
   const typed = word.toLowerCase();
   const nearest = closest(typed, folded);
-  const isNear = distance(typed, nearest) <= Math.max(2, typed.length / 2);
+  const isNear = distance(typed, nearest) <= Math.min(typed.length - 1, Math.max(2, typed.length / 2));
   return isNear ? ` Did you mean ${known[folded.indexOf(nearest)]}?` : '';
 }
 
