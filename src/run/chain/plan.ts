@@ -1,9 +1,12 @@
 import { z } from 'zod';
 import { InputError } from '../../common/errors.ts';
 import { keyed, validate } from '../../common/validate.ts';
+import { isSource } from '../../language/source/source-language.ts';
 import { MAX_DEPTH_LIMIT } from '../../language/typed/definition.ts';
 import { isTyped } from '../../language/typed/tree.ts';
 import type { Settings } from '../../lineage/run.ts';
+import { formatFor, replyTokensFor } from '../../operator/code/asking.ts';
+import { checkMarkers } from '../../operator/edit/apply-reply.ts';
 import { loadTemplates, type Templates } from '../../operator/templates.ts';
 import type { JobPlan, PlannedRun, Prepared } from '../job.ts';
 import { modelFacts, panelOf, repeated, runOptionsShape } from '../options.ts';
@@ -21,13 +24,18 @@ export const chainOptionsSchema = keyed({
   steps: z.int().min(0).max(MAX_STEPS).default(300),
   operator: z.enum(['llm', 'subtree']).default('llm'),
   maxDepth: z.int().min(0).max(MAX_DEPTH_LIMIT).optional(),
+  /** For source code. By default, what suits the model and the start. */
+  editFormat: z.enum(['diff', 'rewrite']).optional(),
 });
 
 export type ChainOptions = z.input<typeof chainOptionsSchema>;
 type Checked = z.output<typeof chainOptionsSchema>;
 
 export type ChainPlan = JobPlan &
-  Pick<Checked, 'instruction' | 'operator' | 'maxDepth'> & { readonly start: string; readonly templates: Templates };
+  Pick<Checked, 'instruction' | 'operator' | 'maxDepth' | 'editFormat'> & {
+    readonly start: string;
+    readonly templates: Templates;
+  };
 
 export async function planChain(given: Settings): Promise<Prepared> {
   const options = validate(chainOptionsSchema, given);
@@ -39,9 +47,16 @@ export async function planChain(given: Settings): Promise<Prepared> {
       `${usesModel ? '--max-depth' : 'Subtree mutation'} needs a typed language, which ${language.spec.name} is not.`,
     );
   }
-  const models = usesModel ? await panelOf(options) : [];
-  const templates = usesModel ? loadTemplates(['mutation', 'repair'], options.prompts) : {};
-  const asked = usesModel ? { ...modelFacts(models, isTyped(language)), instruction } : {};
+  const isCode = isSource(language);
+  if (isCode) checkMarkers(language, start);
+  const { model = 'local' } = options;
+  const name = typeof model === 'string' ? model : (model.model ?? 'local');
+  const defaults = isCode ? { maxTokens: replyTokensFor(name, language, start) } : {};
+  const editFormat = isCode ? (options.editFormat ?? formatFor(name, language, start)) : undefined;
+  const models = usesModel ? await panelOf(options, defaults) : [];
+  const names = [isCode ? 'source-mutation' : 'mutation', 'repair'];
+  const templates = usesModel ? loadTemplates(names, options.prompts) : {};
+  const asked = usesModel ? { ...modelFacts(models, editFormat !== 'diff'), instruction, editFormat } : {};
   const runs: PlannedRun<ChainPlan>[] = repeated(options, {
     command: 'chain' as const,
     isChain: true,
@@ -55,6 +70,7 @@ export async function planChain(given: Settings): Promise<Prepared> {
       instruction,
       operator,
       maxDepth,
+      editFormat,
       templates,
     },
   });

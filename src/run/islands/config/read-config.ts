@@ -1,0 +1,35 @@
+import { InputError, messageOf } from '../../../common/errors.ts';
+import { readYaml } from '../../../common/files.ts';
+import { isSettings } from '../../settings-file.ts';
+import { type ModelFlags, openEvolveConfig } from './openevolve.ts';
+import type { PeerConfig } from './peer-config.ts';
+import { isShinkaConfig, shinkaConfig } from './shinka.ts';
+
+export interface ConfigSource extends ModelFlags {
+  readonly config?: string;
+}
+
+/** Reads OpenEvolve's or ShinkaEvolve's YAML. With no file, only OpenEvolve's flags count. */
+export function readConfig(source: ConfigSource): PeerConfig {
+  const { config: path } = source;
+  if (path === undefined) return openEvolveConfig({}, source);
+  const content = withoutNulls(yamlIn(path) ?? {});
+  if (!isSettings(content)) throw new InputError(`${path} must hold settings, one "name: value" a line.`);
+  return isShinkaConfig(content) ? shinkaConfig(content, path) : openEvolveConfig(content, source, path);
+}
+
+function yamlIn(path: string): unknown {
+  try {
+    return readYaml(path);
+  } catch (error) {
+    // The lines after the first quote the file, which may hold a key.
+    throw new InputError(messageOf(error).split('\n')[0]!.replace(/:$/, '.'));
+  }
+}
+
+function withoutNulls(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutNulls);
+  if (!isSettings(value)) return value;
+  const entries = Object.entries(value).filter(([, inner]) => inner !== null);
+  return Object.fromEntries(entries.map(([key, inner]) => [key, withoutNulls(inner)]));
+}
