@@ -3,6 +3,11 @@ export interface Prompt {
   readonly system?: string;
   /** GBNF for the reply. Only the embedded model obeys it, and not under free decoding. */
   readonly grammar?: string;
+  /**
+   * Words that the reply is made to begin with where its decoding is constrained. They are not part of its text.
+   * Without them a model's wish to write "Mutated program:" is bent into whatever name begins with M.
+   */
+  readonly opening?: string;
   /** JSON Schema for the reply, where the provider has structured output. `grammar` wins over it. */
   readonly schema?: Readonly<Record<string, unknown>>;
   /** Replaces the model's own temperature for this call. */

@@ -35,7 +35,7 @@ export function typedQuestion(
 ): (parent: Program) => Omit<Consultation<Program>, 'operator'> {
   const depthRule = `Calls may be nested at most ${maxDepth} deep.`;
   const rules = maxDepth === undefined ? language.description : `${language.description}\n${depthRule}`;
-  const prompt = { grammar: `root ::= program\n${language.notation.grammar(maxDepth)}` };
+  const prompt = { grammar: `root ::= program\n${language.notation.grammar(maxDepth)}`, opening: 'New program:\n' };
   const withinDepth = (reading: Reading<Program>): Reading<Program> =>
     reading.ok && maxDepth !== undefined && depthOf(language.treeOf(reading.value)) > maxDepth
       ? { ...fail('constraint', depthRule), attempted: reading.value.text }

@@ -53,8 +53,8 @@ function serve(context: LlamaContext, version: string): EmbeddedModel {
       const signal = AbortSignal.any([callSignal, closing.signal]);
       signal.throwIfAborted();
       const started = performance.now();
-      const input = tokenize(prompt);
       const grammar = settings.decoding === 'free' ? undefined : await grammarOf(prompt);
+      const input = [...tokenize(prompt), ...model.tokenize((grammar && prompt.opening) || '')];
       const temperature = prompt.temperature ?? settings.temperature;
       // A reply that stays within the room never makes the library shift the context.
       const room = Math.min(contextSize, settings.contextTokens ?? Infinity) - input.length;
