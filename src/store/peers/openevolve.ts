@@ -1,11 +1,11 @@
-import { basename, join } from 'node:path';
+import { basename, dirname, extname, join } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../common/errors.ts';
 import { isFile } from '../../common/files.ts';
 import type { Evaluation, Metrics } from '../../lineage/candidate.ts';
 import { fail } from '../../lineage/checked.ts';
 import { entries } from './folders.ts';
-import { metricsOf, type PeerRecord, type PeerRun } from './peer-run.ts';
+import { metricsOf, type PeerRecord, type PeerRun, scoreOf } from './peer-run.ts';
 import { dictionary, maybe, RowReader } from './python-json.ts';
 
 const metrics = maybe(dictionary.transform(metricsOf));
@@ -81,7 +81,7 @@ export async function readOpenEvolve(path: string): Promise<PeerRun> {
   const isCombined = ordered.some((row) => row.metrics?.combined_score !== undefined);
   return {
     tool: 'OpenEvolve',
-    language: language ?? extensionOfBest(path),
+    language: extensionOfBest(path, folders) ?? language,
     records: ordered.map(({ metrics, timestamp: _, ...row }) => ({
       ...row,
       evaluation: metrics && evaluationOf(metrics, isCombined),
@@ -91,11 +91,11 @@ export async function readOpenEvolve(path: string): Promise<PeerRun> {
   };
 }
 
-function extensionOfBest(path: string): string | undefined {
-  const folder = isFile(path) ? join(path, '..') : path;
-  return entries(join(folder, 'best'), /^best_program\./)[0]
-    ?.split('.')
-    .at(-1);
+/** OpenEvolve guesses the language from the seed's text, and takes Java for Python; the extension is the user's own. */
+function extensionOfBest(path: string, programFolders: readonly string[]): string | undefined {
+  const folders = [join(isFile(path) ? dirname(path) : path, 'best'), ...programFolders.slice(0, 1).map(dirname)];
+  const [best] = folders.flatMap((folder) => entries(folder, /^best_program\./));
+  return best && extname(best).slice(1);
 }
 
 function changeOf(summary: string): string {
@@ -148,13 +148,11 @@ function evaluationOf(metrics: Metrics, isCombined: boolean): Evaluation {
   const numbers = Object.entries(metrics).flatMap(([name, value]) =>
     typeof value === 'number' && !/^(error|stage\d_passed)$/.test(name) ? [value] : [],
   );
-  const score = isCombined ? Number(combined_score) : numbers.reduce((sum, value) => sum + value, 0) / numbers.length;
-  const hasScore = isCombined ? combined_score !== undefined : numbers.length > 0;
+  const mean = numbers.length > 0 ? numbers.reduce((sum, value) => sum + value) / numbers.length : undefined;
+  const score = isCombined ? combined_score : mean;
   const message = typeof error === 'string' ? error : '';
   if (timeout === true) return { ...fail('timeout', 'The evaluation timed out.'), metrics };
-  if ((error === 0 && !hasScore) || (message && !score))
+  if ((error === 0 && score === undefined) || (message && !score))
     return { ...fail('crash', message || 'The evaluation failed.'), metrics };
-  if (!hasScore) return { ...fail('no-score', 'No score was recorded.'), metrics };
-  if (!Number.isFinite(score)) return { ...fail('non-finite', `The score was ${combined_score}.`), metrics };
-  return { ok: true, score, metrics };
+  return scoreOf(score, metrics);
 }

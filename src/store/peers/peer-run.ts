@@ -1,4 +1,5 @@
 import type { Evaluation, Metrics, Place } from '../../lineage/candidate.ts';
+import { fail } from '../../lineage/checked.ts';
 
 /** One row of another tool's run, under that tool's ids. */
 export interface PeerRecord extends Place {
@@ -28,6 +29,16 @@ export interface PeerRun {
   readonly unreadable: readonly string[];
   /** Whether the files hold only the programs that were alive when they were saved. */
   readonly isSurvivorsOnly?: boolean;
+  /** What had to be assumed, in sentences for the user. */
+  readonly remarks?: readonly string[];
+}
+
+/** A recorded number as a score or a failure. It may be the word for a number that is not finite. */
+export function scoreOf(value: unknown, metrics?: Metrics): Evaluation {
+  if (value === undefined || value === null) return { ...fail('no-score', 'No score was recorded.'), metrics };
+  const score = Number(value);
+  if (!Number.isFinite(score)) return { ...fail('non-finite', `The score was ${value}.`), metrics };
+  return { ok: true, score, metrics };
 }
 
 /** The entries that are numbers, flags or text. */
