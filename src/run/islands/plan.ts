@@ -14,7 +14,7 @@ import type { JobPlan, PlannedRun, Prepared } from '../job.ts';
 import { modelFacts, repeated } from '../options.ts';
 import { bestFolderName } from './best-files.ts';
 import { checkpointPrograms } from './checkpoint.ts';
-import { hasLiteralKey } from './config/endpoints.ts';
+import { usesLiteralKey } from './config/endpoints.ts';
 import { withoutUndefined } from './config/peer-config.ts';
 import { type ConfigSource, readConfig } from './config/read-config.ts';
 import { type CheckedOptions, islandsOptionsSchema } from './options.ts';
@@ -78,9 +78,10 @@ export async function planIslands(given: Settings, hooks: Hooks): Promise<Prepar
     },
     evaluator,
     evaluation: { limits: withoutUndefined({ timeout, memory }), concurrency: options.evalConcurrency },
-    keySource: config.models.some(hasLiteralKey)
-      ? { config: resolve(options.config!), primaryModel, secondaryModel }
-      : undefined,
+    keySource:
+      options.config && models.some(usesLiteralKey)
+        ? { config: resolve(options.config), primaryModel, secondaryModel }
+        : undefined,
   };
   const settings = {
     method: 'islands',

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { InputError } from '../../../common/errors.ts';
 import type { CheckedOptions } from '../options.ts';
-import type { PeerModel } from './peer-config.ts';
+import { originOf, type PeerModel } from './peer-config.ts';
 
 type Endpoint = Pick<CheckedOptions, 'baseUrl' | 'apiKeyEnv'> & { readonly model: string };
 
@@ -11,7 +11,7 @@ const PROVIDERS = [
   { provider: 'google', origin: 'https://generativelanguage.googleapis.com', names: /^gemini/ },
 ];
 const VARIABLE = /^\$\{(.+)\}$/;
-const originOf = (url: string | undefined): string | undefined => URL.parse(url ?? '')?.origin;
+const LENT = 'RAMIFY_CONFIG_KEY_';
 
 /** A config's model as we name it. Its key stays behind if a flag sends the model to another host. */
 export function endpointFor(peer: PeerModel, flags: CheckedOptions, tell: (text: string) => void): Endpoint {
@@ -30,11 +30,15 @@ export function hasLiteralKey({ key }: PeerModel): boolean {
   return Boolean(key) && !VARIABLE.test(key!);
 }
 
+export function usesLiteralKey({ apiKeyEnv = '' }: Endpoint): boolean {
+  return apiKeyEnv.startsWith(LENT);
+}
+
 /** A key that is written out is put in a variable of this process, so that a run stores only that variable's name. */
 export function keyVariable(peer: PeerModel): string | undefined {
   if (!hasLiteralKey(peer)) return VARIABLE.exec(peer.key ?? '')?.[1];
   const owner = createHash('sha256').update(`${peer.url} ${peer.name}`).digest('hex');
-  const variable = `RAMIFY_CONFIG_KEY_${owner.slice(0, 10).toUpperCase()}`;
+  const variable = LENT + owner.slice(0, 10).toUpperCase();
   process.env[variable] = peer.key;
   return variable;
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { validate } from '../../../common/validate.ts';
 import { runOptionsShape } from '../../options.ts';
 import { type CheckedOptions, tuningShape as ours } from '../options.ts';
-import { leftOut, type PeerConfig, type PeerModel, type Sampling, withoutUndefined } from './peer-config.ts';
+import { leftOut, originOf, type PeerConfig, type PeerModel, type Sampling, withoutUndefined } from './peer-config.ts';
 
 const section = <Shape extends z.ZodRawShape>(shape: Shape) =>
   z
@@ -100,7 +100,8 @@ export function openEvolveConfig(content: unknown, flags: ModelFlags, source?: s
       evalConcurrency: evaluator.parallel_evaluations,
     },
     evaluator: { cascade: evaluator.cascade_evaluation, thresholds: evaluator.cascade_thresholds },
-    models: modelsIn(llm, flags),
+    // OpenEvolve reads this variable only where there is no config.
+    models: modelsIn(source ? llm : { api_base: process.env.OPENAI_API_BASE || undefined }, flags),
     sampling: withoutUndefined({ temperature: llm.temperature, maxTokens: llm.max_tokens }),
     ignored: leftOut(content, config),
   };
@@ -113,11 +114,14 @@ function modelsIn(llm: Config['llm'], { primaryModel, secondaryModel }: ModelFla
     { name: secondaryModel ?? llm.secondary_model, weight: llm.secondary_model_weight ?? 0.2 },
   ].filter((model): model is { name: string; weight: number } => Boolean(model.name));
   const listed = primaryModel || secondaryModel ? [] : (llm.models ?? []);
-  const shared = llm.api_base ?? process.env.OPENAI_API_BASE ?? 'https://api.openai.com/v1';
-  return [...listed, ...(named as typeof listed)].map((own) => {
+  const shared = llm.api_base ?? 'https://api.openai.com/v1';
+  const models = [...listed, ...(named as typeof listed)];
+  const hosts = new Set(models.map((own) => originOf(own.api_base ?? shared)));
+  // The shared key belongs to the shared server or, where none is named, to the only one in use.
+  const keyHost = !llm.api_base && hosts.size === 1 ? [...hosts][0] : originOf(shared);
+  return models.map((own) => {
     const url = own.api_base ?? shared;
-    const isSharedHost = !llm.api_base || URL.parse(url)?.origin === URL.parse(shared)?.origin;
-    const key = own.api_key ?? (isSharedHost ? llm.api_key : undefined);
+    const key = own.api_key ?? (originOf(url) === keyHost ? llm.api_key : undefined);
     return { name: own.name, weight: own.weight, url, key, sampling: samplingOf({ ...llm, ...own }) };
   });
 }

@@ -33,6 +33,10 @@ export function leftOut(given: unknown, kept: unknown, path = ''): string[] {
   );
 }
 
+export function originOf(url = ''): string | undefined {
+  return URL.parse(url)?.origin;
+}
+
 export function withoutUndefined<T extends object>(values: T): T {
   return Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)) as T;
 }
