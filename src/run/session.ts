@@ -24,10 +24,14 @@ export interface Stored {
 }
 
 /** Runs what was planned in a new store. Nothing is written until all is checked and the models are loaded. */
-export async function startRuns({ runs: planned, options }: Prepared, hooks: Hooks): Promise<Stored> {
+export async function startRuns(
+  { runs: planned, options }: Prepared,
+  hooks: Hooks,
+  name: string = planned[0]!.command,
+): Promise<Stored> {
   if (options.out !== undefined) refuseIfTaken(options.out);
   return withMeans(new Map(planned.entries()), limitsIn(options), hooks, async (conduct) => {
-    const claim = claimFolder(options.out, planned[0]!.command);
+    const claim = claimFolder(options.out, name);
     const store = new Store(claim.folder, 'create');
     let fault: unknown;
     try {

@@ -4,7 +4,7 @@ import { InputError } from '../common/errors.ts';
 import { readYaml } from '../common/files.ts';
 import type { Settings } from '../lineage/run.ts';
 
-const PATHS = ['data', 'program', 'evaluator', 'files', 'config', 'checkpoint', 'task'];
+const PATHS = ['data', 'program', 'evaluator', 'files', 'config', 'checkpoint', 'task', 'instructions', 'folder'];
 /** These hold a path only where such a file stands beside the settings file; else a name or a text. */
 const PERHAPS_PATHS = ['language', 'start', 'prompts'];
 /** The objects under these keys hold settings themselves. */

@@ -1,0 +1,110 @@
+import { excerpt } from '../../common/suggest.ts';
+import type { Settings } from '../../lineage/run.ts';
+import type { Cell } from '../../lineage/study.ts';
+import { modelSettingsSchema } from '../../model/settings.ts';
+import type { PlannedRun } from '../job.ts';
+import { isSettings } from '../settings-file.ts';
+import { refuseIfTooMany } from './sweep.ts';
+
+/** A combination of settings, and its repeats. */
+export interface Combination {
+  readonly settings: Settings;
+  readonly runs: readonly PlannedRun[];
+}
+
+type Values = Map<string, Cell['varied'][string] | undefined>;
+
+const NEED_A_MODEL = [...Object.keys(modelSettingsSchema.shape), 'fallbackModel', 'instruction', 'prompts'];
+/** Their values say what they are. */
+const SELF_NAMING = ['operator', 'method', 'model', 'language', 'example', 'instruction'];
+
+/** Merges the combinations that would run alike, and gives each run its cell. `names` holds instructions' names. */
+export function runsInCells(combinations: readonly Combination[], names: ReadonlyMap<string, string>): PlannedRun[] {
+  const keys = [...new Set(combinations.flatMap(({ settings }) => Object.keys(settings)))].filter(
+    (key) => key !== 'repeats' && key !== 'label',
+  );
+  const alike = new Map<string, Combination & { values: Values }>();
+  const modelNames = namesOfModels(combinations.map(({ settings }) => settings.model));
+  for (const combination of combinations) {
+    const values = valuesOf(combination, keys, modelNames);
+    const identity = identityOf(combination.runs[0]!);
+    const twin = alike.get(identity);
+    for (const [key, value] of twin?.values ?? []) if (values.get(key) !== value) values.delete(key);
+    alike.set(identity, { ...(twin && twin.runs.length >= combination.runs.length ? twin : combination), values });
+  }
+  const cells = [...alike.values()];
+  refuseIfTooMany(
+    cells.reduce((sum, { runs }) => sum + runs.length, 0),
+    'runs',
+  );
+  const differing = keys.filter(
+    (key) => new Set(cells.flatMap(({ values }) => (values.has(key) ? [values.get(key)] : []))).size > 1,
+  );
+  const uses = new Map<string, number>();
+  return cells.flatMap(({ settings, runs, values }, index) => {
+    const varied = Object.fromEntries(
+      differing.flatMap((key) => (values.get(key) === undefined ? [] : [[key, values.get(key)!]])),
+    );
+    const name = labelOf(varied, names, settings.label);
+    uses.set(name, (uses.get(name) ?? 0) + 1);
+    const cell: Cell = { index, label: uses.get(name) === 1 ? name : `${name} (${uses.get(name)})`, varied };
+    return runs.map((run) => ({
+      ...run,
+      settings: {
+        ...run.settings,
+        ...Object.fromEntries(differing.map((key) => [key, run.settings[key] ?? varied[key]])),
+      },
+      plan: { ...run.plan, cell },
+    }));
+  });
+}
+
+function identityOf({ language, seed, plan }: PlannedRun): string {
+  return JSON.stringify([language, seed, plan.models.length > 0 ? plan : { ...plan, instruction: undefined }]);
+}
+
+/** A setting that is ignored has no entry. One that is left to its default has the value that the run states. */
+function valuesOf({ settings, runs }: Combination, keys: readonly string[], modelNames: Map<unknown, string>): Values {
+  const { plan, settings: stated } = runs[0]!;
+  const heeded = keys.filter((key) => plan.models.length > 0 || !NEED_A_MODEL.includes(key));
+  return new Map(
+    heeded.map((key) => {
+      const value = settings[key] ?? stated[key];
+      return [key, (key === 'model' && modelNames.get(value)) || shown(value)];
+    }),
+  );
+}
+
+/** A model goes by its label or name, with as many of its own settings as tell it from its namesakes. */
+function namesOfModels(choices: readonly unknown[]): Map<unknown, string> {
+  const models = [...new Set(choices)].map((choice) => ({
+    choice,
+    own: isSettings(choice) ? choice : { model: choice },
+  }));
+  return new Map(
+    models.map(({ choice, own }) => {
+      const namesakes = models.filter((other) => other.own.model === own.model);
+      const marks = Object.entries<unknown>(own)
+        .filter(([key, value]) => namesakes.some((other) => shown((other.own as Settings)[key]) !== shown(value)))
+        .map(([key, value]) => `${key} ${shown(value)}`);
+      const name = `${own.model ?? 'local'}${marks.length > 0 ? ` (${marks.join(', ')})` : ''}`;
+      return [choice, String((own as Settings).label ?? name)];
+    }),
+  );
+}
+
+function shown(value: unknown): Cell['varied'][string] | undefined {
+  if (typeof value !== 'object' || value === null) return (value ?? undefined) as Cell['varied'][string] | undefined;
+  return Array.isArray(value) ? value.map(shown).join(',') : JSON.stringify(value);
+}
+
+function labelOf(varied: Cell['varied'], names: ReadonlyMap<string, string>, own: unknown): string {
+  if (own !== undefined) return String(own);
+  const parts = Object.entries(varied).flatMap(([key, value]) => {
+    // An instruction already says that a model is asked.
+    if (value === 'llm' && ('instruction' in varied || 'model' in varied)) return [];
+    const text = (key === 'instruction' && names.get(String(value))) || excerpt(String(value).replace(/\s+/g, ' '));
+    return SELF_NAMING.includes(key) ? text : `${key} ${text}`;
+  });
+  return parts.join(', ') || 'default';
+}

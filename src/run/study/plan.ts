@@ -1,0 +1,91 @@
+import { z } from 'zod';
+import { InputError } from '../../common/errors.ts';
+import { didYouMean } from '../../common/suggest.ts';
+import { validate } from '../../common/validate.ts';
+import type { Settings } from '../../lineage/run.ts';
+import { chainOptionsSchema, planChain } from '../chain/plan.ts';
+import { planEvolution } from '../evolve/plan.ts';
+import type { Hooks } from '../hooks.ts';
+import type { Prepared } from '../job.ts';
+import { limitsShape } from '../limits.ts';
+import { isSettings } from '../settings-file.ts';
+import { type Combination, runsInCells } from './cells.ts';
+import { defined } from './file.ts';
+import { instructionsFrom } from './instructions.ts';
+import { combinationsOf, MAX_RUNS, refuseIfTooMany } from './sweep.ts';
+
+const OWN_KEYS = ['command', 'cells', 'instructions', 'paraphrases', 'label'];
+const wholeSchema = z.object({
+  ...limitsShape,
+  out: z.string().min(1).optional(),
+  command: z
+    .string()
+    .trim()
+    .toLowerCase()
+    .pipe(z.enum(['chain', 'evolve']))
+    .default('chain'),
+});
+
+/** Plans every cell, so that a fault in the last is found before the first is paid for. */
+export async function planStudy(
+  settings: Settings,
+  hooks: Hooks,
+  adapt = (options: Settings): Settings => options,
+): Promise<Prepared> {
+  refuseMisspeltKeys(settings);
+  const names = new Map<string, string>();
+  const swept = combinationsOf(withInstructions(settings, names));
+  const { command, ...options } = validate(wholeSchema, settings);
+  const said = new Set<string>();
+  const onNotice: Hooks['onNotice'] = (notice) => {
+    if (said.size < said.add(JSON.stringify(notice)).size) hooks.onNotice?.(notice);
+  };
+  const combinations: Combination[] = [];
+  let planned = 0;
+  for (const combination of swept) {
+    const given = adapt(optionsOf(combination));
+    const { runs } = await (command === 'chain' ? planChain(given) : planEvolution(given, { ...hooks, onNotice }));
+    // Repeats of cells that turn out alike count once, so this bound only keeps the planning itself small.
+    planned += runs.length;
+    if (planned > MAX_RUNS * 100) refuseIfTooMany(planned, 'runs');
+    combinations.push({ settings: combination, runs });
+  }
+  return { runs: runsInCells(combinations, names), options };
+}
+
+/** Turns each `instructions` into a list under `instruction`, and notes the names. */
+function withInstructions(
+  { instructions, ...settings }: Record<string, unknown>,
+  names: Map<string, string>,
+): Settings {
+  if (Array.isArray(settings.cells))
+    settings.cells = settings.cells.map((cell) => (isSettings(cell) ? withInstructions(cell, names) : cell));
+  if (instructions !== undefined && settings.instruction !== undefined)
+    throw new InputError('Give "instruction" or "instructions", not both.');
+  const source = instructions ?? (Array.isArray(settings.instruction) ? settings.instruction : undefined);
+  if (source === undefined) return settings;
+  const list = instructionsFrom(source);
+  for (const { text, name } of list) names.set(text, name);
+  const { instruction: _, ...others } = settings;
+  return { instruction: list.map(({ text }) => text), ...others };
+}
+
+/** The options of `chain` or `evolve`. In a study, a model's object may also name its fallback and its label. */
+function optionsOf({ command: _, label: __, ...options }: Settings): Settings {
+  if (!isSettings(options.model)) return options;
+  const { label: ___, fallbackModel, fallbackPrice, ...model } = options.model;
+  return { ...options, model, ...defined({ fallbackModel, fallbackPrice }) };
+}
+
+/** The planners suggest their own keys, but do not know a study's. */
+function refuseMisspeltKeys(settings: Settings): void {
+  const known = [...OWN_KEYS, ...Object.keys(chainOptionsSchema.shape)];
+  for (const key of Object.keys(settings).filter((key) => !known.includes(key))) {
+    const hint = didYouMean(key, known);
+    const isNearlyOwn = OWN_KEYS.some(
+      (own) =>
+        hint.endsWith(` ${own}?`) && own.slice(0, 2) === key.slice(0, 2) && Math.abs(own.length - key.length) < 2,
+    );
+    if (isNearlyOwn) throw new InputError(`unknown key "${key}".${hint}`);
+  }
+}
