@@ -1,6 +1,79 @@
+import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../../common/errors.ts';
+import { restoreLanguage } from '../../language/load.ts';
+import type { TypedLanguage } from '../../language/typed/tree.ts';
+import { Adviser } from '../../operator/generational/adviser.ts';
+import { classicalOperators } from '../../operator/generational/classical.ts';
+import { modelChoice } from '../../operator/generational/model-choice.ts';
+import { modelEstimation } from '../../operator/generational/model-estimate.ts';
+import { modelVariation } from '../../operator/generational/model-variation.ts';
+import type { Operators } from '../../operator/operator.ts';
+import { generationalPlan } from '../../search/generational.ts';
 import type { Job, PlannedRun, Workplace } from '../job.ts';
+import { openForage } from './forage-task.ts';
+import { notesOn } from './notes.ts';
+import { isSampling } from './parameters.ts';
+import type { GenerationalPlan } from './plan.ts';
+import { openRegression } from './regression-task.ts';
+import type { Task } from './task.ts';
 
-export async function openGenerational(_run: PlannedRun, _workplace: Workplace): Promise<Job> {
-  throw new InputError('This kind of search is not built yet.');
+export async function openGenerational(run: PlannedRun<GenerationalPlan>, workplace: Workplace): Promise<Job> {
+  const { plan } = run;
+  const { language, task } = await openTask(run, workplace);
+  const { parameters, forms, method } = plan;
+  const breeding = {
+    ...parameters,
+    shots: plan.models.length > 0 ? parameters.shots : 0,
+    isSampling: isSampling(method),
+    isEstimated: forms.execute === 'llm' || forms.fitness === 'llm',
+  };
+  const operators: Operators = {};
+  return {
+    *search(random, stored) {
+      // Model-backed operators remember what they were told, so a search that starts again needs new ones.
+      const adviser = new Adviser({ ...plan, generations: parameters.generations });
+      Object.assign(operators, operatorsFor(plan, language, task, adviser));
+      const reasonToGiveUp = (): string | undefined => adviser.reasonToGiveUp();
+      const ending = yield* generationalPlan({ ...breeding, reasonToGiveUp }, random, stored);
+      const reason = adviser.complaint();
+      return reason ? { status: 'failed', reason } : ending;
+    },
+    operators,
+    problem: task.problem,
+    conclude: ({ candidates }) => ({ notes: notesOn(candidates, plan, task, language) }),
+  };
+}
+
+function operatorsFor(plan: GenerationalPlan, language: TypedLanguage, task: Task, adviser: Adviser): Operators {
+  const { parameters, forms, about } = plan;
+  const briefing = { ...task.briefing, goal: [about, task.briefing.goal].filter(Boolean).join('\n') };
+  const operators = classicalOperators(language, parameters);
+  const vary = modelVariation(adviser, language, briefing, parameters);
+  const choose = modelChoice(adviser, language);
+  for (const name of ['initialise', 'crossover', 'mutate'] as const) if (forms[name] === 'llm') operators[name] = vary;
+  for (const name of ['select', 'replace', 'pick'] as const) if (forms[name] === 'llm') operators[name] = choose;
+  return { ...operators, estimate: modelEstimation(adviser, language, briefing, forms) };
+}
+
+async function openTask(
+  { language: spec, plan: { task }, seed }: PlannedRun<GenerationalPlan>,
+  workplace: Workplace,
+): Promise<{ language: TypedLanguage; task: Task }> {
+  if (task.kind !== 'own') {
+    const language = (await workplace.shared(JSON.stringify(spec), () => restoreLanguage(spec))) as TypedLanguage;
+    const opened =
+      task.kind === 'forage' ? openForage(task, language, seed) : openRegression(task, language, seed, workplace);
+    return { language, task: opened };
+  }
+  const { problem } = workplace.hooks;
+  if (!problem)
+    throw new InputError('This run has a problem of its own. Pass it again as hooks.problem, from the library.');
+  const { language, about = 'The task is a program with a high score.' } = problem;
+  const plain = (value: unknown): unknown => JSON.parse(JSON.stringify(value));
+  if (!isDeepStrictEqual(plain(language.spec), plain(spec)))
+    throw new InputError('hooks.problem has other primitives than the problem with which this run began.');
+  return {
+    language,
+    task: { problem, briefing: { goal: about, data: [] }, fitness: "The caller's own fitness function." },
+  };
 }

@@ -1,0 +1,2 @@
+# A gridworld agent that collects resources. It is judged on maps that the search never uses.
+problem: forage

@@ -1,0 +1,90 @@
+import type { Random } from '../../common/random.ts';
+import type { Checked, Failure, Place } from '../../lineage/candidate.ts';
+import { type Advice, consult, type Panel } from '../consult.ts';
+import type { Desk } from '../operator.ts';
+import { render } from '../templates.ts';
+import type { ReplyForm } from './reply-forms.ts';
+
+export interface AdviserSettings extends Panel {
+  readonly generations: number;
+  /** The temperature moves evenly from the model's own to this, at the last generation. */
+  readonly finalTemperature?: number;
+  /** Initialisation has no parent to fall back on, so it has its own number of repairs. */
+  readonly initialRetries: number;
+}
+
+export interface Query<T> {
+  /** Names the template and the calls. */
+  readonly operator: string;
+  /** The template's values, then sparer ones for a small context. */
+  readonly views: readonly object[];
+  readonly form: ReplyForm<T>;
+}
+
+/** After this many questions without one usable answer, more would only cost money. */
+const MAX_FRUITLESS = 30;
+
+/** Puts the questions of one run's model-backed operators, and counts each that ends in a fallback. */
+export class Adviser {
+  readonly #settings: AdviserSettings;
+  #fruitless = 0;
+  #hasEverAnswered = false;
+  #hasJustAnswered = false;
+  #lastFailure: Failure | undefined;
+
+  constructor(settings: AdviserSettings) {
+    this.#settings = settings;
+  }
+
+  async ask<T>(
+    { operator, views, form }: Query<T>,
+    { place, random }: { readonly place?: Place; readonly random: Random },
+    desk: Desk,
+  ): Promise<Checked<Advice<T>>> {
+    const { models, templates, initialRetries } = this.#settings;
+    const asked = operator === 'llm-initialise' ? models.map((one) => ({ ...one, retries: initialRetries })) : models;
+    const wordings = [...new Set(views.map((view) => render(templates[operator]!, view)))];
+    const prompt = { schema: form.schema, grammar: form.grammar, temperature: this.#temperatureAt(place) };
+    const advice = await consult(
+      { models: asked, templates },
+      { operator, wordings, prompt, read: form.read },
+      { ...desk, call: (name, model, text) => desk.call(name, models[asked.indexOf(model)]!, text) },
+      random,
+    );
+    if (!advice.ok) {
+      desk.fallBack(operator, advice.kind);
+      this.#fruitless++;
+      this.#lastFailure = advice;
+    } else if (!form.isFreeText) this.#hasJustAnswered = true;
+    return advice;
+  }
+
+  /** Judges what was asked since the last time, as a whole, so that the order of the answers does not matter. */
+  reasonToGiveUp(): string | undefined {
+    if (this.#hasJustAnswered) this.#fruitless = 0;
+    this.#hasEverAnswered ||= this.#hasJustAnswered;
+    this.#hasJustAnswered = false;
+    return this.#fruitless >= MAX_FRUITLESS ? this.complaint() : undefined;
+  }
+
+  /** What to tell the user of a model that has given nothing usable, ever or for long. */
+  complaint(): string | undefined {
+    const hasAnswered = this.#hasJustAnswered || (this.#hasEverAnswered && this.#fruitless < MAX_FRUITLESS);
+    if (!this.#lastFailure || hasAnswered) return undefined;
+    const { kind, reason } = this.#lastFailure;
+    const remedy = { truncated: 'Raise --max-tokens', 'prompt-too-long': 'Shorten the prompt' }[kind as string];
+    return (
+      `${this.#settings.models[0]!.model} gave no usable answer to ${this.#fruitless} questions in a row. ` +
+      `The last fault: ${reason} ${remedy ? `${remedy}, or try` : 'Try'} another model, or --method gp, which needs none.`
+    );
+  }
+
+  #temperatureAt({ generation = 0 }: Place = {}): number | undefined {
+    const { finalTemperature, generations, models } = this.#settings;
+    if (finalTemperature === undefined) return undefined;
+    const { temperature } = models[0]!;
+    return Number(
+      (temperature + ((finalTemperature - temperature) * generation) / Math.max(1, generations - 1)).toFixed(3),
+    );
+  }
+}

@@ -1,0 +1,62 @@
+import { rampedHalfAndHalf, subtreeCrossover } from '../../language/typed/subtree.ts';
+import type { TypedLanguage } from '../../language/typed/tree.ts';
+import type { Candidate } from '../../lineage/candidate.ts';
+import { ok } from '../../lineage/checked.ts';
+import { NO_ESTIMATE } from '../../lineage/notes.ts';
+import { subtreeMutator } from '../chain-mutation.ts';
+import { heritable, type Operators } from '../operator.ts';
+
+export interface ClassicalSettings {
+  readonly initialDepth: number;
+  readonly maxDepth: number;
+  readonly tournament: number;
+  readonly elites: number;
+  /** The share of its score that each token costs a program in selection. Above 0, the smaller of equals wins too. */
+  readonly parsimony: number;
+}
+
+/** The score that selection follows: the model's estimate where there is one. Undefined for a failure. */
+export function standingOf({ estimate, evaluation }: Candidate): number | undefined {
+  if (estimate !== undefined) return estimate === NO_ESTIMATE ? undefined : estimate;
+  return evaluation?.ok ? evaluation.score : undefined;
+}
+
+/** Ramped half-and-half, tournaments, subtree variation, and generational replacement with elites. */
+export function classicalOperators(
+  language: TypedLanguage,
+  { initialDepth, maxDepth, tournament, elites, parsimony }: ClassicalSettings,
+): Required<Omit<Operators, 'estimate'>> {
+  const draw = rampedHalfAndHalf(language, Math.min(initialDepth, maxDepth));
+  const cross = subtreeCrossover(language, maxDepth);
+
+  function meritOf(candidate: Candidate): number {
+    const score = standingOf(candidate);
+    return score === undefined ? -Infinity : score - parsimony * heritable(candidate).size * Math.abs(score);
+  }
+  const betterFirst = (one: Candidate, other: Candidate): number =>
+    meritOf(other) - meritOf(one) || (parsimony > 0 ? heritable(one).size - heritable(other).size : 0);
+
+  return {
+    initialise: ({ random }) => ok([{ program: draw(random), operator: 'ramped' }]),
+    mutate: subtreeMutator(language, maxDepth),
+    crossover({ parents, count, random }) {
+      const children = cross(heritable(parents[0]!), heritable(parents[1]!), random);
+      if (!children.ok) return children;
+      return ok(children.value.slice(0, count).map((program) => ({ program, operator: 'crossover' })));
+    },
+    select: ({ pool, count, random }) =>
+      Array.from({ length: count }, () => {
+        let winner = random.pick(pool);
+        for (let round = 1; round < tournament; round++) {
+          const rival = random.pick(pool);
+          if (betterFirst(rival, winner) < 0) winner = rival;
+        }
+        return winner;
+      }),
+    replace({ pool, newcomers = [], count }) {
+      const kept = [...new Set(pool)].sort(betterFirst).slice(0, Math.max(elites, count - newcomers.length));
+      return [...kept, ...newcomers].sort(betterFirst).slice(0, count);
+    },
+    pick: ({ pool, count }) => pool.toSorted(betterFirst).slice(0, count),
+  };
+}
