@@ -5,6 +5,7 @@ export { evolve } from './api/evolve.ts';
 export type { Result } from './api/result.ts';
 export { AskTellSearch, type SearchOptions, type Trial } from './api/search.ts';
 export { exportRun, replay, report, resume } from './api/stored.ts';
+export { type StudyOptions, study } from './api/study.ts';
 export type { RunSummary } from './api/summary.ts';
 export { InputError, RamifyError, Stopped } from './common/errors.ts';
 export type { Language } from './language/language.ts';
