@@ -6,6 +6,7 @@ import { addChain } from './commands/chain.ts';
 import { addEvolve } from './commands/evolve.ts';
 import { addPrompts } from './commands/prompts.ts';
 import { addStoredRunCommands } from './commands/stored.ts';
+import { addStudy } from './commands/study.ts';
 import { EXIT } from './perform.ts';
 
 // A reader such as `head` may close the pipe early.
@@ -19,5 +20,5 @@ const program = new Command('ramify')
   .version(manifest.version)
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : EXIT.badInput));
 
-for (const add of [addChain, addEvolve, addAudit, addStoredRunCommands, addPrompts]) add(program);
+for (const add of [addChain, addEvolve, addStudy, addAudit, addStoredRunCommands, addPrompts]) add(program);
 await program.parseAsync();
