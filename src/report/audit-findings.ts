@@ -28,7 +28,7 @@ export const DEPTH_NAMES: Readonly<Record<Depth, string>> = {
   layout: 'layout only',
   details: 'names and literals only',
   structure: 'structure',
-  'no-parent': 'no parent on record',
+  'no-parent': 'written afresh or parent lost',
 };
 export const APART_NAMES: Readonly<Record<ApartKind, string>> = {
   copies: 'copied by the tool',
@@ -113,7 +113,7 @@ function comparisonOf(audited: readonly Audited[]): Table {
 
 /** What the run did with its programs and its money. */
 function findingsOf({ repeats, gains }: Audited): string[] {
-  const { programs, canonical, cost, driedUpAt } = repeats;
+  const { programs, canonical, skeleton, cost, driedUpAt } = repeats;
   const [first, best] = [gains.bests[0], gains.bests.at(-1)];
   const rise = first && best ? best.score - first.score : 0;
   const sources = [...gains.byDepth]
@@ -121,12 +121,14 @@ function findingsOf({ repeats, gains }: Audited): string[] {
     .sort((a, b) => b[1].gain - a[1].gain)
     .map(([depth, { gain }]) => `${DEPTH_NAMES[depth]} ${percent(gain / rise)}`);
   return [
-    canonical > 0 &&
-      `${counted(canonical, 'program')} brought nothing new but comments or layout; a repeated skeleton alone can be useful tuning.`,
+    canonical > 0 && `${counted(canonical, 'program')} repeated earlier code, comments and layout aside.`,
+    skeleton > canonical &&
+      `${counted(skeleton - canonical, 'program')} gave an earlier skeleton new names or literals, which can be useful tuning.`,
     cost &&
       `Of the ${dollars(cost.programs)} that the programs cost, ${percent(cost.canonical / cost.programs)} bought a program already seen, and ${percent(cost.skeleton / cost.programs)} a skeleton already seen.`,
     driedUpAt !== null &&
-      `Novelty dried up at program ${formatNumber(driedUpAt)} of ${formatNumber(programs)}: from there on, over three in four skeletons were repeats.`,
+      `Novelty dried up at program ${formatNumber(driedUpAt)} of ${formatNumber(programs)}: from there on, over three in four skeletons were repeats${best && best.at >= driedUpAt ? ', though the best score still rose' : ''}.`,
+    driedUpAt === null && programs >= FEWEST_PROGRAMS && 'Novelty had not dried up by the end.',
     !best && 'No score is on record, so gains cannot be told.',
     best && rise === 0 && `No program beat the first score, ${formatScore(best.score)}.`,
     first &&

@@ -152,7 +152,7 @@ async function figuresOf(id: number, prefix: string, visits: readonly Visit[], {
   }).flat();
   const repeats = {
     name: `repeats-${id}`,
-    caption: `${prefix}Repeats in each stretch of about ${counted(edgeOf(1), 'program')}. Bars that rise to the right show novelty drying up.`,
+    caption: `${prefix}Repeats in each stretch of about ${counted(edgeOf(1), 'program')}. Where novelty dries up, the bars near 100%.`,
     svg: await chart({
       data: { values },
       mark: { type: 'rect', stroke: 'white', strokeWidth: 0.5 },
@@ -169,7 +169,7 @@ async function figuresOf(id: number, prefix: string, visits: readonly Visit[], {
         color: {
           field: 'level',
           scale: { domain: Object.values(SAMENESS_NAMES), range: [COLOURS.ink, COLOURS.run, '#a9c7f0'] },
-          legend: { title: null, orient: 'top', offset: 6 },
+          legend: { title: null, orient: 'top', offset: 6, labelLimit: 0 },
         },
       },
     }),

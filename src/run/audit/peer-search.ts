@@ -1,10 +1,11 @@
+import type { Scored } from '../../analysis/best.ts';
+import { gainsOf } from '../../analysis/gains.ts';
 import { InputError } from '../../common/errors.ts';
 import type { Language } from '../../language/language.ts';
 import { fileReader } from '../../language/source/file-reader.ts';
 import { fileNameFor, languageNameOf } from '../../language/source/names.ts';
 import { isSource, sourceLanguage } from '../../language/source/source-language.ts';
 import type { Candidate } from '../../lineage/candidate.ts';
-import type { Settings } from '../../lineage/run.ts';
 import type { ImportedRun } from '../../store/import-run.ts';
 import type { PeerRun } from '../../store/peers/peer-run.ts';
 import { lineageOf } from './lineage.ts';
@@ -46,11 +47,9 @@ async function languageOf({ records, language: recorded = 'python' }: PeerRun, n
   return sourceLanguage([{ path, language, isLenient: reading.ok && reading.value.isDoubtful }]);
 }
 
-function bestOf(candidates: readonly Candidate[]): Settings | undefined {
-  let best: (Settings & { score: number }) | undefined;
-  for (const { id, program, evaluation } of candidates) {
-    if (evaluation?.ok && evaluation.score > (best?.score ?? -Infinity))
-      best = { id, program: program.text, score: evaluation.score, metrics: evaluation.metrics ?? {} };
-  }
-  return best;
+function bestOf(candidates: readonly Candidate[]): Scored | undefined {
+  const best = gainsOf(candidates).bests.at(-1);
+  if (!best) return undefined;
+  const { id, program, evaluation } = candidates[best.at - 1]!;
+  return { id, program: program.text, score: best.score, metrics: evaluation?.metrics ?? {} };
 }

@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { basename, dirname, extname, join } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../common/errors.ts';
@@ -124,21 +125,35 @@ async function* steps(path: string, reader: RowReader): AsyncGenerator<Step> {
 
 /** Seeds and copies have no line of their own: they show only as parents. */
 async function addTrace(rows: Map<string, Row>, trace: AsyncIterable<Step>): Promise<void> {
-  const parents = new Map<string, Row>();
+  const idOfCode = new Map<string, string>();
+  const firstWith = (code: string, id: string): string => {
+    const key = hash('sha1', code);
+    return idOfCode.get(key) ?? idOfCode.set(key, id).get(key)!;
+  };
   for await (const step of trace) {
-    const { parent_id, child_id: id, child_code: code, child_metrics: metrics, generation, timestamp } = step;
+    const {
+      parent_id,
+      parent_code,
+      child_id: id,
+      child_code: code,
+      child_metrics: metrics,
+      generation,
+      timestamp,
+    } = step;
+    const original = parent_code === undefined ? undefined : firstWith(parent_code, parent_id);
+    if (original && !rows.has(parent_id)) {
+      const parent = { id: parent_id, code: parent_code, metrics: step.parent_metrics, timestamp };
+      rows.set(
+        parent_id,
+        original === parent_id
+          ? { ...parent, parents: [], change: 'start' }
+          : { ...parent, parents: [original], apart: 'copy' },
+      );
+    }
+    if (code !== undefined) firstWith(code, id);
     const change = step.metadata?.changes;
     if (!rows.has(id))
       rows.set(id, { id, parents: [parent_id], code, metrics, island: step.island_id, generation, timestamp, change });
-    if (step.parent_code !== undefined && !rows.has(parent_id) && !parents.has(parent_id))
-      parents.set(parent_id, { id: parent_id, parents: [], code: step.parent_code, metrics: step.parent_metrics });
-  }
-  const firstWithCode = new Map([...rows.values()].reverse().map((row) => [row.code, row.id]));
-  for (const parent of parents.values()) {
-    if (rows.has(parent.id)) continue;
-    const original = firstWithCode.get(parent.code);
-    rows.set(parent.id, original ? { ...parent, parents: [original], apart: 'copy' } : { ...parent, change: 'start' });
-    if (!original) firstWithCode.set(parent.code, parent.id);
   }
 }
 

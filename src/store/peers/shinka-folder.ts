@@ -34,7 +34,7 @@ export function readShinkaFolder(path: string): PeerRun {
     const id = basename(folder);
     const generation = Number(id.slice('gen_'.length));
     const parent = (parentCode && idOfText.get(keyOf(parentCode))) ?? `the parent of ${id}`;
-    const record = { id, generation, parents: generation > 0 ? [parent] : [], ...spendingIn(folder, reader) };
+    const record = { id, generation, parents: generation > 0 && main ? [parent] : [], ...spendingIn(folder, reader) };
     const failure = optional(join(folder, 'failure.json'), proposalSchema, reader);
     language ??= main && extname(main).slice(1);
     if (failure) records.push({ ...record, ...proposalOf(failure), model: record.model });
