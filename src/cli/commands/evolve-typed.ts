@@ -34,6 +34,7 @@ export function typedFlags(command: Command): Command {
       'make initialise, execute, fitness, select, crossover, mutate, replace or pick classical or llm',
       operators,
     )
+    .option('--operator <name>', 'the form of mutation alone: llm or subtree', word)
     .option('--defaults <name>', "practical (the default), or paper for the paper's small settings", word)
     .option('--crossover-rate <p>', 'the chance that two parents are crossed', number)
     .option('--mutation-rate <p>', 'the chance that a child is mutated', number)
@@ -44,7 +45,7 @@ export function typedFlags(command: Command): Command {
     .option('--max-depth <n>', 'limit on the depth of subtree variation', number)
     .option('--maps <n>', 'training maps for foraging (default: 20)', number)
     .optionsGroup('Prompts for formulas and controllers:')
-    .option('--about <text>', 'what you know of the task')
+
     .option('--shots <n>', 'examples from the population; 0 for zero-shot (default: 2)', number)
     .option('--informed', 'show the goal, training rows and scores (the default)')
     .option('--no-informed', 'show programs alone, as the paper does')

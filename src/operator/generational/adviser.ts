@@ -23,6 +23,8 @@ export interface Query<T> {
 
 /** After this many questions without one usable answer, more would only cost money. */
 const MAX_FRUITLESS = 30;
+/** So few failures say nothing of a model. */
+const FEW = 10;
 
 /** Puts the questions of one run's model-backed operators, and counts each that ends in a fallback. */
 export class Adviser {
@@ -64,13 +66,13 @@ export class Adviser {
     if (this.#hasJustAnswered) this.#fruitless = 0;
     this.#hasEverAnswered ||= this.#hasJustAnswered;
     this.#hasJustAnswered = false;
-    return this.#fruitless >= MAX_FRUITLESS ? this.complaint() : undefined;
+    return this.#fruitless >= MAX_FRUITLESS ? this.complaint(true) : undefined;
   }
 
   /** What to tell the user of a model that has given nothing usable, ever or for long. */
-  complaint(): string | undefined {
+  complaint(hasFailed: boolean): string | undefined {
     const hasAnswered = this.#hasJustAnswered || (this.#hasEverAnswered && this.#fruitless < MAX_FRUITLESS);
-    if (!this.#lastFailure || hasAnswered) return undefined;
+    if (!this.#lastFailure || hasAnswered || (!hasFailed && this.#fruitless < FEW)) return undefined;
     const { kind, reason } = this.#lastFailure;
     const remedy = { truncated: 'Raise --max-tokens', 'prompt-too-long': 'Shorten the prompt' }[kind as string];
     return (

@@ -31,7 +31,7 @@ export function classicalOperators(
 
   function meritOf(candidate: Candidate): number {
     const score = standingOf(candidate);
-    return score === undefined ? -Infinity : score - parsimony * heritable(candidate).size * Math.abs(score);
+    return score === undefined ? -Infinity : score * (1 + parsimony) ** (-Math.sign(score) * heritable(candidate).size);
   }
   const betterFirst = (one: Candidate, other: Candidate): number =>
     meritOf(other) - meritOf(one) || (parsimony > 0 ? heritable(one).size - heritable(other).size : 0);

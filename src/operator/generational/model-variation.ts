@@ -33,16 +33,17 @@ export function modelVariation(
   }
 
   return async (request, desk) => {
-    const remark = async (operator: string, views: object[], random = request.random): Promise<string | undefined> => {
-      const advice = await adviser.ask({ operator, views, form: REMARK_FORM }, { ...request, random }, desk);
+    const remark = async (operator: string, views: object[]): Promise<string | undefined> => {
+      const advice = await adviser.ask({ operator, views, form: REMARK_FORM }, request, desk);
       return advice.ok ? advice.value.answer : undefined;
     };
-    const parents = await Promise.all(
-      request.parents.map(shown).map(async (parent) => ({
+    const parents: object[] = [];
+    // In turn, since a replay finds a request's calls by their order.
+    for (const parent of request.parents.map(shown))
+      parents.push({
         ...parent,
-        summary: summarise ? await remark('llm-summarise', [{ rules, ...parent }], request.random.fork()) : undefined,
-      })),
-    );
+        summary: summarise ? await remark('llm-summarise', [{ rules, ...parent }]) : undefined,
+      });
     const task = informed ? { rules, goal, data: data.join('\n') } : { rules };
     const spare = { ...task, data: task.data && data.slice(0, SPARE_ROWS).join('\n'), parents };
     const views = [{ ...task, parents, examples: request.examples.map(shown) }, spare, { rules, parents }];

@@ -30,9 +30,9 @@ export function programsForm(
   return {
     ...jsonForm(key, 'string', count === 1 ? undefined : count, String.raw`"\"" program "\""`, rules),
     read(reply) {
-      const given = valuesIn(reply, key)?.map(String);
+      const given = valuesIn(reply, key)?.map((value) => (typeof value === 'string' ? value : ''));
       const texts = given ?? (count === 1 ? [reply] : offeredLines(language, reply, parents, count));
-      const readings = texts.map((text) => findProgram(language, text, parents[0]));
+      const readings = texts.filter(Boolean).map((text) => findProgram(language, text, parents[0]));
       const programs = readings.flatMap((reading) => (reading.ok ? reading.value : []));
       if (programs.length > 0) return ok(programs.slice(0, count));
       return readings.find((reading) => !reading.ok) ?? fail('no-program', 'The reply holds no program.');

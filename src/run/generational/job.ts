@@ -7,6 +7,7 @@ import { classicalOperators } from '../../operator/generational/classical.ts';
 import { modelChoice } from '../../operator/generational/model-choice.ts';
 import { modelEstimation } from '../../operator/generational/model-estimate.ts';
 import { modelVariation } from '../../operator/generational/model-variation.ts';
+import { termCrossover } from '../../operator/generational/term-crossover.ts';
 import type { Operators } from '../../operator/operator.ts';
 import { generationalPlan } from '../../search/generational.ts';
 import type { Job, PlannedRun, Workplace } from '../job.ts';
@@ -14,7 +15,7 @@ import { openForage } from './forage-task.ts';
 import { notesOn } from './notes.ts';
 import { isSampling } from './parameters.ts';
 import type { GenerationalPlan } from './plan.ts';
-import { openRegression } from './regression-task.ts';
+import { addsTerms, openRegression } from './regression-task.ts';
 import type { Task } from './task.ts';
 
 export async function openGenerational(run: PlannedRun<GenerationalPlan>, workplace: Workplace): Promise<Job> {
@@ -35,7 +36,7 @@ export async function openGenerational(run: PlannedRun<GenerationalPlan>, workpl
       Object.assign(operators, operatorsFor(plan, language, task, adviser));
       const reasonToGiveUp = (): string | undefined => adviser.reasonToGiveUp();
       const ending = yield* generationalPlan({ ...breeding, reasonToGiveUp }, random, stored);
-      const reason = adviser.complaint();
+      const reason = adviser.complaint(ending.status === 'failed');
       return reason ? { status: 'failed', reason } : ending;
     },
     operators,
@@ -45,9 +46,10 @@ export async function openGenerational(run: PlannedRun<GenerationalPlan>, workpl
 }
 
 function operatorsFor(plan: GenerationalPlan, language: TypedLanguage, task: Task, adviser: Adviser): Operators {
-  const { parameters, forms, about } = plan;
-  const briefing = { ...task.briefing, goal: [about, task.briefing.goal].filter(Boolean).join('\n') };
+  const { parameters, forms, description } = plan;
+  const briefing = { ...task.briefing, goal: [description, task.briefing.goal].filter(Boolean).join('\n') };
   const operators = classicalOperators(language, parameters);
+  if (addsTerms(plan.task)) operators.crossover = termCrossover(language, parameters.maxDepth, operators.crossover);
   const vary = modelVariation(adviser, language, briefing, parameters);
   const choose = modelChoice(adviser, language);
   for (const name of ['initialise', 'crossover', 'mutate'] as const) if (forms[name] === 'llm') operators[name] = vary;

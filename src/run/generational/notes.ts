@@ -4,6 +4,7 @@ import type { EvolutionNotes, OperatorName, PreparationNote } from '../../lineag
 import { heritable } from '../../operator/operator.ts';
 import { idleParameters, operatorsOf } from './parameters.ts';
 import type { GenerationalPlan } from './plan.ts';
+import { addsTerms } from './regression-task.ts';
 import type { Task } from './task.ts';
 
 export type Scored = Candidate & { readonly evaluation: Score };
@@ -47,9 +48,14 @@ export function notesOn(
 }
 
 function preparationOf(plan: GenerationalPlan, task: Task, language: TypedLanguage): PreparationNote {
-  const { method, forms, parameters, finalTemperature, about } = plan;
+  const { method, forms, parameters, finalTemperature, description } = plan;
   const idle: string[] = idleParameters(method, forms);
-  const told = ['the goal', task.briefing.data.length > 0 && 'a few training rows', about && `your words ("${about}")`];
+  const classical = addsTerms(plan.task) ? { ...CLASSICAL, crossover: 'term addition or subtree' } : CLASSICAL;
+  const told = [
+    'the goal',
+    task.briefing.data.length > 0 && 'a few training rows',
+    description && `your words ("${description}")`,
+  ];
   const knowledge =
     parameters.informed && !idle.includes('informed')
       ? `Prompts for new programs give the language, ${told.filter(Boolean).join(', ')} and the scores of the programs shown.`
@@ -60,7 +66,7 @@ function preparationOf(plan: GenerationalPlan, task: Task, language: TypedLangua
     ),
     fitness: task.fitness,
     operators: Object.fromEntries(
-      operatorsOf(method).map((name) => [name, forms[name] === 'llm' ? `llm-${name}` : CLASSICAL[name]]),
+      operatorsOf(method).map((name) => [name, forms[name] === 'llm' ? `llm-${name}` : classical[name]]),
     ),
     parameters: {
       ...Object.fromEntries(Object.entries(parameters).filter(([name]) => !idle.includes(name))),

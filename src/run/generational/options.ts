@@ -39,7 +39,7 @@ export const promptingShape = {
   summarise: z.boolean().optional(),
   finalTemperature: z.number().min(0).max(2).optional(),
   /** What the user knows of the task, for prompts. */
-  about: z.string().optional(),
+  description: z.string().optional(),
 };
 
 export const regressionShape = {

@@ -29,7 +29,7 @@ export type GenerationalPlan = JobPlan & {
   readonly templates: Templates;
   readonly initialRetries: number;
   readonly finalTemperature?: number;
-  readonly about?: string;
+  readonly description?: string;
 };
 
 const INITIAL_RETRIES = 2;
@@ -66,7 +66,7 @@ export async function planGenerational(given: Settings, hooks: Hooks): Promise<P
     hooks.onNotice?.({ type: 'message', text });
 
   const { population, generations } = parameters;
-  const { finalTemperature, about, retries } = options;
+  const { finalTemperature, description, retries } = options;
   const chosen = Object.entries(parameters).filter(([name]) => name in given && !idle.includes(name as never));
   const runs: PlannedRun<GenerationalPlan>[] = repeated(options, {
     command: 'evolve' as const,
@@ -94,7 +94,7 @@ export async function planGenerational(given: Settings, hooks: Hooks): Promise<P
       templates,
       initialRetries: retries ?? Math.max(INITIAL_RETRIES, models[0]?.retries ?? 0),
       finalTemperature,
-      about,
+      description,
     },
   });
   return { runs, options };
@@ -127,7 +127,7 @@ function unusedIn(
   const idle = [
     ...idleParameters(method, forms),
     ...(usesModel ? [] : MODEL_OPTIONS),
-    ...(usesModel && informed ? [] : ['about']),
+    ...(usesModel && informed ? [] : ['description']),
     ...(isSampling(method) ? ['operator'] : []),
   ];
   const unused = [

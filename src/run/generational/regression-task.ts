@@ -2,12 +2,13 @@ import { basename } from 'node:path';
 import { InputError } from '../../common/errors.ts';
 import { arithmeticLanguage } from '../../language/arithmetic/arithmetic.ts';
 import { printLatex } from '../../language/arithmetic/print.ts';
+import { MAX_DEPTH_LIMIT } from '../../language/typed/definition.ts';
 import type { TypedLanguage } from '../../language/typed/tree.ts';
 import type { Candidate, Program } from '../../lineage/candidate.ts';
 import type { RegressionNote, SplitName } from '../../lineage/notes.ts';
 import { type Briefing, brief } from '../../operator/generational/briefing.ts';
 import { type RegressionOptions, regressionProblem } from '../../problem/regression/regression.ts';
-import { errorSizeFront, errorsOn, predict, splitErrors } from '../../problem/regression/results.ts';
+import { bestForItsSize, errorSizeFront, errorsOn, predict, splitErrors } from '../../problem/regression/results.ts';
 import { type Rows, type Split, sampleOf, splitRows } from '../../problem/regression/rows.ts';
 import { readTable } from '../../problem/regression/table.ts';
 import type { Workplace } from '../job.ts';
@@ -28,7 +29,7 @@ const USUAL_TRAINING_ROWS = 10_000;
 const PAPER_TRAINING_ROWS_WITH_MODEL = 10;
 const PROMPT_ROWS = 10;
 const PLOTTED_ROWS = 1000;
-const SUITED = { initialDepth: 3, maxDepth: 8, mutationRate: 0.5, tournament: 3, parsimony: 0.005 };
+const SUITED = { initialDepth: 4, maxDepth: 8, crossoverRate: 0.9, mutationRate: 0.15, parsimony: 0.02 };
 
 export function planRegression(options: CheckedOptions, usesModel: boolean): PlannedTask<RegressionSpec> {
   const { data, target, columns, ignore, decimal } = options;
@@ -52,10 +53,16 @@ export function planRegression(options: CheckedOptions, usesModel: boolean): Pla
   return {
     spec: { kind: 'regression', table: stored, target: targetHeader, trainingRows, fitConstants, simplify },
     language: arithmeticLanguage({ variables, functions: chosen, constants, maxDepth: options.maxDepth }),
-    suited: SUITED,
+    // A fitted formula is a long sum, whose size the fitting bounds.
+    suited: fitConstants ? { ...SUITED, maxDepth: MAX_DEPTH_LIMIT } : SUITED,
     facts: { data: basename(data), target: targetHeader, fitConstants, simplify },
     remarks: isCapped ? [...notes, cap] : notes,
   };
+}
+
+/** Whether classical crossover may add terms, which pays only where they are fitted. */
+export function addsTerms(task: { readonly kind: string; readonly fitConstants?: boolean }): boolean {
+  return task.fitConstants === true;
 }
 
 export function openRegression(
@@ -120,9 +127,11 @@ function resultsOn(
     test: of(split.test),
     heldOut: of(split.heldOut),
   });
+  const front = errorSizeFront(candidates);
   return {
+    bestForItsSize: bestForItsSize(front, split.train)!.candidate.id,
     rows: bySplit(({ target }) => target.length),
-    front: errorSizeFront(candidates).map(({ candidate, program, mse }) => ({
+    front: front.map(({ candidate, program, mse }) => ({
       id: candidate.id,
       program: program.text,
       latex: printLatex(language.treeOf(program)),
