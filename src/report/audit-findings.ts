@@ -57,6 +57,7 @@ const MOST_SUGGESTIONS = 3;
 export const formatScore = (score: number): string => String(Number(score.toPrecision(5)));
 export const shareOf = (part: number, whole: number): string => `${formatNumber(part)} (${percent(part / whole)})`;
 export const inputOf = ({ settings, id }: Run): string => String(settings.input ?? `run ${id}`);
+const numberOf = ({ run }: Pick<Audited, 'run'>): string => `Run ${run.id}`;
 
 /** The verdict on the audited searches among the runs; undefined if there are none. */
 export function auditVerdict(runs: readonly Run[]): AuditVerdict | undefined {
@@ -68,7 +69,7 @@ export function auditVerdict(runs: readonly Run[]): AuditVerdict | undefined {
   const findings = audited.flatMap((each) => {
     const lines = [...(audited.length > MOST_DETAILED_RUNS ? [] : findingsOf(each)), ...limitsOf(each)];
     if (runs.length === 1) return lines;
-    return `${inputOf(each.run)}: ${[headlineOf(each.repeats), ...lines].join(' ')}`;
+    return `${numberOf(each)}, ${inputOf(each.run)}. ${[headlineOf(each.repeats), ...lines].join(' ')}`;
   });
   const grades = audited.map(({ repeats }) => gradeOf(repeats));
   const tally = [...new Set(grades)].map(
@@ -78,7 +79,9 @@ export function auditVerdict(runs: readonly Run[]): AuditVerdict | undefined {
     headline: audited.length === 1 ? headlineOf(first.repeats) : tally.join(' '),
     comparison: comparisonOf(audited),
     findings: [...findings, ...(grades.some((grade) => grade !== 'short') ? [YARDSTICK] : [])],
-    advice: [...new Set(audited.flatMap(adviceOf))].slice(0, MOST_SUGGESTIONS),
+    advice: audited
+      .flatMap((each) => adviceOf(each).map((line) => (runs.length > 1 ? `${numberOf(each)}: ${line}` : line)))
+      .slice(0, MOST_SUGGESTIONS),
   };
 }
 
@@ -104,7 +107,7 @@ function comparisonOf(audited: readonly Audited[]): Table {
     caption: 'Programs that repeated an earlier one. Each column includes the one before it.',
     columns: [{ title: '' }, ...numberColumns('Programs', ...Object.values(SAMENESS_NAMES))],
     rows: audited.map(({ run, repeats }) => [
-      audited.length === 1 ? intakeOf(run)!.tool : `${run.id + 1}. ${intakeOf(run)!.tool}`,
+      audited.length === 1 ? intakeOf(run)!.tool : `${numberOf({ run })}, ${intakeOf(run)!.tool}`,
       formatNumber(repeats.programs),
       ...SAMENESS.map((level) => shareOf(repeats[level], repeats.programs)),
     ]),
@@ -128,7 +131,7 @@ function findingsOf({ repeats, gains }: Audited): string[] {
       `Of the ${dollars(cost.programs)} that the programs cost, ${percent(cost.canonical / cost.programs)} bought a program already seen, and ${percent(cost.skeleton / cost.programs)} a skeleton already seen.`,
     driedUpAt !== null &&
       `Novelty dried up at program ${formatNumber(driedUpAt)} of ${formatNumber(programs)}: from there on, over three in four skeletons were repeats${best && best.at >= driedUpAt ? ', though the best score still rose' : ''}.`,
-    driedUpAt === null && programs >= FEWEST_PROGRAMS && 'Novelty had not dried up by the end.',
+    driedUpAt === null && !repeats.isFloor && programs >= FEWEST_PROGRAMS && 'Novelty had not dried up by the end.',
     !best && 'No score is on record, so gains cannot be told.',
     best && rise === 0 && `No program beat the first score, ${formatScore(best.score)}.`,
     first &&
