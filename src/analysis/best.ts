@@ -1,19 +1,9 @@
-import type { Candidate, Metrics } from '../lineage/candidate.ts';
+import type { Candidate, Program } from '../lineage/candidate.ts';
+import { type BestNote, type EvolutionNotes, NO_ESTIMATE } from '../lineage/notes.ts';
 import type { Run } from '../lineage/run.ts';
 
-/** A candidate with what it earned. */
-export interface Scored {
-  readonly id: number;
-  readonly program: string;
-  /** The true score; higher is better. */
-  readonly score: number;
-  readonly metrics: Metrics;
-  /** For a formula. */
-  readonly latex?: string;
-}
-
 /** What a search picked as its best, which may have no true score. */
-export interface Picked extends Pick<Scored, 'id' | 'program'> {
+export interface Picked extends Pick<BestNote, 'id' | 'program'> {
   readonly score: number | null;
   /** The score as a model guessed it. */
   readonly estimate?: number;
@@ -22,26 +12,51 @@ export interface Picked extends Pick<Scored, 'id' | 'program'> {
 export const scoreOf = ({ evaluation }: Candidate): number | undefined =>
   evaluation?.ok ? evaluation.score : undefined;
 
-/** The text that earned the score, where scoring fitted or simplified the program. */
-export const textOf = ({ evaluation, program }: Candidate): string =>
-  ((evaluation?.ok && evaluation.refined) || program).text;
+/** The program that earned the score, where scoring fitted or simplified it. */
+export const heldProgramOf = ({ evaluation, program }: Candidate): Program =>
+  (evaluation?.ok && evaluation.refined) || program;
 
-/** The best by true score. A run notes it when it ends; after a kill the note is missing or out of date. */
-export function bestOf({ candidates, notes, status }: Run): Scored | undefined {
-  if (notes.best && status !== 'unfinished') return notes.best as Scored;
-  let best: Scored | undefined;
-  for (const candidate of candidates) {
+export const estimateOf = ({ estimate }: Candidate): number | undefined =>
+  estimate === NO_ESTIMATE ? undefined : estimate;
+
+/** A run writes its notes when it ends, so after a kill they are missing or, if it had been resumed, out of date. */
+export const resultsOf = ({ notes, status }: Run): EvolutionNotes => (status === 'unfinished' ? {} : notes);
+
+/** The best by true score. */
+export function bestOf(run: Run): BestNote | undefined {
+  let { best } = resultsOf(run);
+  if (best) return best;
+  for (const candidate of run.candidates) {
     const { id, evaluation } = candidate;
     if (!evaluation?.ok || (best && evaluation.score <= best.score)) continue;
-    best = { id, program: textOf(candidate), score: evaluation.score, metrics: evaluation.metrics ?? {} };
+    best = { id, program: heldProgramOf(candidate).text, score: evaluation.score, metrics: evaluation.metrics ?? {} };
   }
   return best;
 }
 
-export function pickOf({ candidates, censuses }: Run): Picked | undefined {
+/** The search's own choice of the best, where a model or its estimates made it. */
+export function pickOf({ candidates, censuses, calls }: Run): Picked | undefined {
+  if (!calls.some(({ operator }) => /^llm-(pick|fitness|execute)/.test(operator))) return undefined;
   const id = censuses.findLast(({ of }) => of === 'pick')?.members[0];
   const picked = candidates.find((candidate) => candidate.id === id);
   return (
-    picked && { id: picked.id, program: textOf(picked), score: scoreOf(picked) ?? null, estimate: picked.estimate }
+    picked && {
+      id: picked.id,
+      program: heldProgramOf(picked).text,
+      score: scoreOf(picked) ?? null,
+      estimate: estimateOf(picked),
+    }
   );
+}
+
+/** The line of first parents that ends in a candidate, oldest first. */
+export function ancestryOf({ candidates }: Run, id: number): Candidate[] {
+  const line: Candidate[] = [];
+  let wanted: number | undefined = id;
+  for (const candidate of candidates.toReversed()) {
+    if (candidate.id !== wanted) continue;
+    line.push(candidate);
+    wanted = candidate.parents[0];
+  }
+  return line.reverse();
 }

@@ -21,7 +21,10 @@ interface Adjacency {
   readonly targets: Int32Array;
 }
 
-export function countCycles(graph: Graph, budget = WORK_BUDGET + WORK_PER_EDGE * graph.edges.length): Cycles {
+export const cycleBudget = ({ edges }: Graph, effort = 1): number =>
+  effort * WORK_BUDGET + WORK_PER_EDGE * edges.length;
+
+export function countCycles(graph: Graph, budget = cycleBudget(graph)): Cycles {
   const { forward, backward } = hubsFirst(graph);
   const { counts, workLeft } = new Search(forward, backward, graph.nodes, budget);
   counts[1] = graph.edges.filter(({ from, to }) => from === to).length;

@@ -32,14 +32,16 @@ const FEWEST_SAMPLES = 30;
 const MOST_SAMPLES = 10_000;
 const LARGEST_MATRIX = 501;
 
-/** Token edit distances over the longer length, between the states of a program-level trace. */
+/** Token edit distances over the longer length, between the states of a program-level trace. `effort` scales the budget. */
 export class Distances {
   readonly #trace: Trace;
   readonly #language: Pick<Language, 'tokens'>;
+  readonly #budget: number;
   readonly #symbols = new Map<string, number>();
   readonly #sequences = new Map<number, Sequence>();
 
-  constructor(trace: Trace, language: Pick<Language, 'tokens'>) {
+  constructor(trace: Trace, language: Pick<Language, 'tokens'>, effort = 1) {
+    this.#budget = effort * WORK_BUDGET;
     this.#trace = trace;
     this.#language = language;
   }
@@ -49,7 +51,7 @@ export class Distances {
     const { states, parents, firsts } = this.#trace;
     const children = [...parents.keys()].filter((position) => parents[position]! >= 0);
     const work = edges.reduce((sum, { from, to }) => sum + this.#workToCompare(from, to), 0);
-    if (work + this.#workToRead([...firsts.keys()]) > WORK_BUDGET) {
+    if (work + this.#workToRead([...firsts.keys()]) > this.#budget) {
       return this.#estimate((random) => {
         const child = random.pick(children);
         return [states[parents[child]!]!, states[child]!];
@@ -64,7 +66,7 @@ export class Distances {
     const { states, visits } = this.#trace;
     const pairs = (states.length * (states.length - 1)) / 2;
     const distinct = [...visits.keys()];
-    if (this.#workForAllPairs(distinct) > WORK_BUDGET) {
+    if (this.#workForAllPairs(distinct) > this.#budget) {
       return this.#estimate((random) => {
         const one = random.below(states.length);
         const other = (one + 1 + random.below(states.length - 1)) % states.length;
@@ -84,7 +86,7 @@ export class Distances {
       Array.from({ length: Math.ceil(states.length / stride) }, (_, index) => states[index * stride]!);
     // An even stride would show a 2-cycle as a fixed point.
     let stride = Math.ceil(states.length / LARGEST_MATRIX) | 1;
-    while (this.#workForAllPairs([...new Set(every(stride))]) > WORK_BUDGET) stride = Math.ceil(stride * 1.1) | 1;
+    while (this.#workForAllPairs([...new Set(every(stride))]) > this.#budget) stride = Math.ceil(stride * 1.1) | 1;
     const shown = every(stride);
     const size = shown.length;
     const cells = new Map(shown.map((state): [number, number[]] => [state, []]));
@@ -102,7 +104,7 @@ export class Distances {
     if (population === 0) return { value: 0 };
     const random = new Random(0);
     const samples: number[] = [];
-    for (let work = 0; samples.length < (work < WORK_BUDGET ? MOST_SAMPLES : FEWEST_SAMPLES); ) {
+    for (let work = 0; samples.length < (work < this.#budget ? MOST_SAMPLES : FEWEST_SAMPLES); ) {
       const pair = draw(random);
       work += this.#workToRead(pair.filter((state) => !this.#sequences.has(state))) + this.#workToCompare(...pair);
       samples.push(this.#between(...pair));

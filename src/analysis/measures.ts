@@ -1,7 +1,7 @@
 import type { Language } from '../language/language.ts';
 import type { Run } from '../lineage/run.ts';
 import { type Attractor, attractorOf } from './attractor.ts';
-import { type Cycles, countCycles } from './cycles.ts';
+import { type Cycles, countCycles, cycleBudget } from './cycles.ts';
 import { Distances, type Sampling } from './distance.ts';
 import { degreeEntropy, type Graph, successorEntropy, transitionGraph } from './graph.ts';
 import { type Level, stepAt, type Trace, traceOf } from './trace.ts';
@@ -52,11 +52,17 @@ export interface Measures {
   readonly growth: Growth;
 }
 
+/** Distances and cycles are the point of a chain, but a side note to a search, which gets this share of their budgets. */
+const SEARCH_EFFORT = 0.05;
+
+export const effortFor = (isChain: boolean): number => (isChain ? 1 : SEARCH_EFFORT);
+
 export function measure({ candidates, isChain }: Pick<Run, 'candidates' | 'isChain'>, language: Language): Measures {
   const programs = traceOf(candidates, 'program');
   const skeletons = traceOf(candidates, 'skeleton');
   const graph = transitionGraph(programs);
-  const distances = new Distances(programs, language);
+  const effort = effortFor(isChain);
+  const distances = new Distances(programs, language, effort);
   const step = distances.meanStep(graph);
   const pair = distances.meanPair();
   const sampled = {
@@ -70,17 +76,17 @@ export function measure({ candidates, isChain }: Pick<Run, 'candidates' | 'isCha
     meanStepDistance: step.value,
     meanPairDistance: pair.value,
     ...((step.sampling || pair.sampling) && { sampled }),
-    graphs: { program: measureGraph(graph), skeleton: measureGraph(transitionGraph(skeletons)) },
+    graphs: { program: measureGraph(graph, effort), skeleton: measureGraph(transitionGraph(skeletons), effort) },
     novelty: { program: noveltyOf(programs, isChain), skeleton: noveltyOf(skeletons, isChain) },
     growth: growthOf(skeletons),
   };
 }
 
-function measureGraph(graph: Graph): GraphMeasures {
+function measureGraph(graph: Graph, effort: number): GraphMeasures {
   return {
     nodes: graph.nodes,
     edges: graph.edges.length,
-    cycles: countCycles(graph),
+    cycles: countCycles(graph, cycleBudget(graph, effort)),
     degreeEntropy: degreeEntropy(graph),
     successorEntropy: successorEntropy(graph),
   };

@@ -47,7 +47,15 @@ export function statesOf(programs: readonly Program[], level: Level): States {
   return { states, firsts, visits };
 }
 
+const traces = { program: new WeakMap<object, Trace>(), skeleton: new WeakMap<object, Trace>() };
+
+/** Many measures and figures ask for the same trace, so it is kept as long as `candidates`, which must not change. */
 export function traceOf(candidates: readonly Candidate[], level: Level): Trace {
+  const known = traces[level];
+  return known.get(candidates) ?? known.set(candidates, newTrace(candidates, level)).get(candidates)!;
+}
+
+function newTrace(candidates: readonly Candidate[], level: Level): Trace {
   const starts = candidates.filter(({ operator }) => operator === 'start');
   const ordered = starts.concat(candidates.filter(({ operator }) => operator !== 'start'));
   const positions = new Map<number | undefined, number>(ordered.map(({ id }, position) => [id, position]));

@@ -57,6 +57,11 @@ export function fallbacksOf({ fallbacks }: Pick<Run, 'fallbacks'>): Record<strin
   return counts;
 }
 
+/** US dollars, or null if the price of any call is unknown. */
+export function costOf(calls: readonly Call[], besides = 0): number | null {
+  return calls.some(({ cost }) => cost === null) ? null : calls.reduce((sum, { cost }) => sum + cost!, besides);
+}
+
 function spendingOf({ calls, rejections, candidates }: Records): Spending {
   const total = (amount: (call: Call) => number): number => calls.reduce((sum, call) => sum + amount(call), 0);
   const imported =
@@ -65,7 +70,7 @@ function spendingOf({ calls, rejections, candidates }: Records): Spending {
   return {
     calls: calls.length,
     tokens: { input: total(({ tokens }) => tokens.input), output: total(({ tokens }) => tokens.output) },
-    cost: calls.some(({ cost }) => cost === null) ? null : imported + total(({ cost }) => cost!),
+    cost: costOf(calls, imported),
     modelSeconds: total(({ seconds }) => seconds),
     rejected: rejections.length,
   };

@@ -1,8 +1,10 @@
-import { bestOf, type Picked, pickOf, type Scored } from '../analysis/best.ts';
+import { bestOf, type Picked, pickOf } from '../analysis/best.ts';
 import type { Measures } from '../analysis/measures.ts';
+import { type Repeats, repeatsOf } from '../analysis/repeats.ts';
 import { fallbacksOf, usageOf } from '../analysis/usage.ts';
 import type { Tokens } from '../lineage/call.ts';
 import type { FailureKind } from '../lineage/candidate.ts';
+import type { BestNote } from '../lineage/notes.ts';
 import type { Settings } from '../lineage/run.ts';
 import { behavioursOf, type MeasuredRun } from '../report/measured-run.ts';
 
@@ -25,11 +27,13 @@ export interface RunSummary extends Measures {
   readonly baseline?: { readonly uniquePrograms: number; readonly uniqueSkeletons: number };
   /** Distinct behaviours on the probe maps, for a gridworld chain. */
   readonly uniqueBehaviours?: number;
+  /** How much of an audited input was repeats. */
+  readonly repeats?: Repeats;
   /** Evaluator runs of an evolution; cache hits are not counted. */
   readonly evaluations?: number;
   /** The best of an evolution by true score; null if no program got one. */
-  readonly best?: Scored | null;
-  /** What the search itself picked as the best. A model may pick another than `best`. */
+  readonly best?: BestNote | null;
+  /** What a model picked as the best, which may be another than `best`. */
   readonly pick?: Picked;
   /** How often a fixed rule stood in for the model in an evolution, by operator and cause. */
   readonly fallbacks?: Readonly<Record<string, Partial<Record<FailureKind, number>>>>;
@@ -54,6 +58,7 @@ export function summaryOf({ run, measures }: MeasuredRun): RunSummary {
       uniquePrograms: baseline.programs.mean.at(-1)!,
       uniqueSkeletons: baseline.skeletons.mean.at(-1)!,
     },
+    repeats: run.command === 'audit' ? repeatsOf(run) : undefined,
     uniqueBehaviours: behavioursOf(run)?.unique,
     ...(run.command === 'evolve' && {
       evaluations: run.evaluations,

@@ -1,8 +1,6 @@
 import type { Usage } from '../analysis/usage.ts';
-import { byPattern, hasManyRejections, TELLING_STEPS } from './findings.ts';
+import { byPattern, hasManyRejections, MOST_SUGGESTIONS, TELLING_STEPS } from './findings.ts';
 import type { MeasuredRun } from './measured-run.ts';
-
-const MOST_SUGGESTIONS = 3;
 
 /** What to try next, the most useful first. */
 export function adviceOf(runs: readonly MeasuredRun[], usage: Usage): string[] {

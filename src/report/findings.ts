@@ -1,12 +1,14 @@
 import type { Attractor } from '../analysis/attractor.ts';
+import { groupBy } from '../analysis/statistics.ts';
 import { LEVELS, type Level } from '../analysis/trace.ts';
 import type { Usage } from '../analysis/usage.ts';
-import { counted, formatNumber, median, percent, plainLine, shorten } from './format.ts';
-import { baselineAtEnd, type MeasuredRun, nameOf } from './measured-run.ts';
+import { counted, dollars, formatNumber, median, percent, plainLine, shorten } from './format.ts';
+import { baselineAtEnd, type MeasuredRun, nameOf, unitOf } from './measured-run.ts';
 import { hasDriedUp, PATTERN_NAMES, type Pattern, patternOf } from './pattern.ts';
 
 /** Most chains of "Mutation Without Variation" levelled off within 50 to 100 steps. */
 export const TELLING_STEPS = 100;
+export const MOST_SUGGESTIONS = 3;
 const LONGEST_REASON = 260;
 
 export function attractorName({ period }: Attractor): string {
@@ -65,12 +67,7 @@ function holdOf(attractor: Attractor, level: Level): string {
 
 /** The runs by pattern, the most common first. */
 export function byPattern(runs: readonly MeasuredRun[]): [Pattern, MeasuredRun[]][] {
-  const groups = new Map<Pattern, MeasuredRun[]>();
-  for (const measured of runs) {
-    const pattern = patternOf(measured);
-    (groups.get(pattern) ?? groups.set(pattern, []).get(pattern)!).push(measured);
-  }
-  return [...groups].sort((a, b) => b[1].length - a[1].length);
+  return [...groupBy(runs, patternOf)].sort((a, b) => b[1].length - a[1].length);
 }
 
 export function summaryOf(runs: readonly MeasuredRun[]): { headline: string; dynamics: string[] } {
@@ -105,7 +102,7 @@ export function endingsOf(runs: readonly MeasuredRun[]): string[] {
     if (!first) return [];
     const subject =
       runs.length === 1
-        ? `The run ${verb} after ${counted(first.measures.steps, 'step')}`
+        ? `The run ${verb} after ${counted(first.measures.steps, unitOf(first))}`
         : `${ended.length} of ${runs.length} runs ${verb}${ended.length > 1 ? '; the first' : ''} (${nameOf(first)})`;
     return first.run.reason ? `${subject}: ${shorten(plainLine(first.run.reason), LONGEST_REASON)}` : `${subject}.`;
   });
@@ -134,4 +131,10 @@ export function caveatsOf(runs: readonly MeasuredRun[], usage: Usage): string[] 
       runs.some(({ run }) => run.settings.decoding === 'grammar') &&
       'Decoding followed a grammar, so this is not comparable with "Mutation Without Variation".',
   ].filter((line): line is string => Boolean(line));
+}
+
+export function billOf({ calls, tokens, cost }: Usage): string[] {
+  if (calls === 0) return [];
+  const used = `${formatNumber(tokens.input)} tokens in and ${formatNumber(tokens.output)} out`;
+  return [`${counted(calls, 'model call')}, ${used}, cost ${dollars(cost)}.`];
 }

@@ -1,6 +1,15 @@
+import { quantileOf } from '../analysis/statistics.ts';
+
 const GROUPED = new Intl.NumberFormat('en-US', { maximumFractionDigits: 1 });
 
 export const formatNumber = (value: number): string => GROUPED.format(value);
+
+/** For a number of any magnitude, such as a score. */
+export function significant(value: number, digits = 4): string {
+  const rounded = Number(value.toPrecision(digits));
+  const size = Math.abs(rounded);
+  return size >= 1e6 || (size > 0 && size < 1e-4) ? rounded.toExponential() : String(rounded);
+}
 
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
   return `${formatNumber(count)} ${count === 1 ? noun : plural}`;
@@ -26,13 +35,10 @@ export function plainLine(text: string): string {
   return text.replace(/[\p{Cc}\p{Bidi_Control}\s]+/gu, ' ').trim();
 }
 
-export function median(values: readonly number[]): number {
-  const sorted = values.toSorted((a, b) => a - b);
-  return (sorted[(sorted.length - 1) >> 1]! + sorted[sorted.length >> 1]!) / 2;
-}
+export const median = (values: readonly number[]): number => quantileOf(values, 0.5);
 
 /** The one value, or the median with the range. */
 export function spread(values: readonly number[], format: (value: number) => string = formatNumber): string {
   const [least, most] = [format(Math.min(...values)), format(Math.max(...values))];
-  return least === most ? least : `${format(median(values))} (${least}–${most})`;
+  return least === most ? least : `${format(median(values))} (${least}${least.includes('-') ? ' to ' : '–'}${most})`;
 }

@@ -1,6 +1,7 @@
 import type { Measures } from '../analysis/measures.ts';
 import type { Level } from '../analysis/trace.ts';
 import type { Language } from '../language/language.ts';
+import type { Candidate } from '../lineage/candidate.ts';
 import type { Band, Run } from '../lineage/run.ts';
 
 export interface MeasuredRun {
@@ -9,10 +10,29 @@ export interface MeasuredRun {
   readonly measures: Measures;
 }
 
+/** Runs that are drawn as one series, such as the repeats of a method. */
+export interface RunGroup {
+  readonly label: string;
+  readonly runs: readonly Run[];
+}
+
+/** A name, behind its group's label where there are several groups. */
+export function labelWithin(groups: readonly RunGroup[], label: string, name: string): string {
+  return groups.length > 1 ? `${label}: ${name}` : name;
+}
+
 /** An audited input by its path, and any other run by its number. */
 export function nameOf({ run }: MeasuredRun): string {
   return typeof run.settings.input === 'string' ? run.settings.input : `run ${run.id}`;
 }
+
+/** What users of the command call a step. */
+export const unitOf = ({ run }: MeasuredRun): string => (run.command === 'evolve' ? 'new candidate' : 'step');
+
+export const isCode = ({ language }: Run): boolean => language.family === 'source';
+
+export const startOf = ({ candidates }: Run): Candidate | undefined =>
+  candidates.find(({ operator }) => operator === 'start');
 
 export function bandOf({ run }: MeasuredRun, level: Level): Band | undefined {
   return level === 'program' ? run.baseline?.programs : run.baseline?.skeletons;

@@ -2,10 +2,11 @@ import { readFileSync } from 'node:fs';
 import { html, raw } from 'hono/html';
 import { packagePath } from '../common/package.ts';
 import { formatNumber } from './format.ts';
-import type { Figure, Section, Table } from './section.ts';
+import type { Figure, Listing, Section, Table } from './section.ts';
 
 type Markup = ReturnType<typeof html>;
 
+const DIFF_CLASSES: Readonly<Record<string, string>> = { '+': 'added', '-': 'removed', '@': 'hunk' };
 const POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
 
 /** One HTML file that loads nothing and runs nothing. The template escapes all but the figures' SVG. */
@@ -22,22 +23,38 @@ export function renderPage(title: string, subtitle: string, sections: readonly S
 <body>
 <header><h1>${title}</h1><p>${subtitle}</p></header>
 <main>${sections.map(renderSection)}</main>
-<footer>Made by ramify. The measures follow “Mutation Without Variation”.</footer>
+<footer>Made by ramify. The measures follow “Mutation Without Variation” and “Evolving Code with a Large Language Model”.</footer>
 </body>
 </html>
 `);
 }
 
-function renderSection({ heading, lead, prose = [], list, figures = [], tables = [] }: Section): Markup {
+function renderSection({
+  heading,
+  lead,
+  listings = [],
+  prose = [],
+  list,
+  figures = [],
+  tables = [],
+  appendices = [],
+}: Section): Markup {
   return html`
 <section>
 <h2>${heading}</h2>
 ${lead && html`<p class="lead">${lead}</p>`}
+${listings.map(renderListing)}
 ${prose.map((paragraph) => html`<p>${paragraph}</p>`)}
 ${list && html`<h3>${list.title}</h3><ul>${list.items.map((item) => html`<li>${item}</li>`)}</ul>`}
 ${figures.length > 0 && html`<div class="figures">${figures.map(renderFigure)}</div>`}
 ${tables.map(renderTable)}
+${appendices.map(({ title, text }) => html`<details><summary>${title}</summary><pre>${text}</pre></details>`)}
 </section>`;
+}
+
+function renderListing({ title, text, isDiff }: Listing): Markup {
+  const marked = (line: string): Markup => html`<span class="${DIFF_CLASSES[line.charAt(0)] ?? 'same'}">${line}</span>`;
+  return html`<h3>${title}</h3><pre>${isDiff ? text.split('\n').map(marked) : text}</pre>`;
 }
 
 function renderFigure({ name, caption, svg }: Figure): Markup {

@@ -1,11 +1,14 @@
+import { intakeOf } from '../analysis/intake.ts';
+import { evolutionSections } from './evolution/sections.ts';
 import { dynamicsOf, headlineOf } from './findings.ts';
 import { counted, shorten } from './format.ts';
-import { type MeasuredRun, nameOf } from './measured-run.ts';
+import { type MeasuredRun, nameOf, unitOf } from './measured-run.ts';
 import { renderPage } from './page.ts';
 import type { Section } from './section.ts';
 import { dynamicsOfRun } from './sections/dynamics.ts';
 import { overviewSection } from './sections/measures.ts';
 import { noveltySection } from './sections/novelty.ts';
+import { repeatsSection } from './sections/repeats.ts';
 import { settingsSection } from './sections/settings.ts';
 import { usageSection } from './sections/usage.ts';
 import { verdictSection } from './sections/verdict.ts';
@@ -20,8 +23,12 @@ export async function renderReport(runs: readonly MeasuredRun[]): Promise<string
 /** The report as plain data. */
 export async function sectionsOf(runs: readonly MeasuredRun[]): Promise<Section[]> {
   const records = runs.map(({ run }) => run);
+  if (records[0]?.command === 'evolve')
+    return [verdictSection(runs), ...(await evolutionSections(runs)), settingsSection(records)];
   const moved = runs.filter(({ measures }) => measures.steps > 0);
   const sections = [verdictSection(runs)];
+  const searches = records.filter(intakeOf);
+  if (searches.length > 0) sections.push(await repeatsSection(searches));
   if (moved.length > 0) sections.push(await noveltySection(moved));
   for (const [measured, role] of examplesOf(moved)) {
     const introduction =
@@ -29,8 +36,7 @@ export async function sectionsOf(runs: readonly MeasuredRun[]): Promise<Section[
         ? { heading: 'Dynamics' }
         : {
             heading: `Dynamics of ${nameOf(measured)}${role}`,
-            lead: headlineOf(measured),
-            prose: dynamicsOf(measured),
+            ...(!intakeOf(measured.run) && { lead: headlineOf(measured), prose: dynamicsOf(measured) }),
           };
     sections.push({ ...introduction, ...(await dynamicsOfRun(measured)) });
   }
@@ -52,12 +58,13 @@ function examplesOf(runs: readonly MeasuredRun[]): [MeasuredRun, string][] {
 
 function subtitleOf(runs: readonly MeasuredRun[]): string {
   const facts = runs.map(({ run: { settings, language } }) => [
-    settings.input ?? settings.model ?? (settings.operator && `${settings.operator} operator`),
+    settings.method,
+    settings.input ?? settings.model ?? (!settings.method && settings.operator && `${settings.operator} operator`),
     language.name,
     settings.decoding && `${settings.decoding} decoding`,
   ]);
   const shared = facts[0]?.filter((fact, index) => fact && facts.every((other) => other[index] === fact)) ?? [];
   const steps = runs.reduce((sum, { measures }) => sum + measures.steps, 0);
-  const size = `${runs.length === 1 ? '' : `${counted(runs.length, 'run')}, `}${counted(steps, 'step')}`;
+  const size = `${runs.length === 1 ? '' : `${counted(runs.length, 'run')}, `}${counted(steps, runs[0] ? unitOf(runs[0]) : 'step')}`;
   return [...shared.map((fact) => shorten(String(fact), 120)), size].join(' · ');
 }

@@ -1,41 +1,32 @@
+import { intakeOf } from '../analysis/intake.ts';
 import { LEVELS, type Level } from '../analysis/trace.ts';
-import { totalUsageOf, type Usage } from '../analysis/usage.ts';
+import { totalUsageOf } from '../analysis/usage.ts';
 import { adviceOf } from './advice.ts';
-import { caveatsOf, dynamicsOf, endingsOf, headlineOf, summaryOf } from './findings.ts';
-import { counted, dollars, formatNumber, median, percent, plainLine, spread } from './format.ts';
-import { baselineAtEnd, type MeasuredRun } from './measured-run.ts';
-import { numberColumns, type Table } from './section.ts';
+import { auditVerdict } from './audit-findings.ts';
+import { judgeEvolution } from './evolution/verdict.ts';
+import { billOf, caveatsOf, dynamicsOf, endingsOf, headlineOf, summaryOf } from './findings.ts';
+import { formatNumber, median, percent, spread } from './format.ts';
+import { baselineAtEnd, behavioursOf, type MeasuredRun, nameOf } from './measured-run.ts';
+import { numberColumns, type Table, type Verdict } from './section.ts';
+import { printVerdict } from './terminal.ts';
 
 export type { MeasuredRun };
 
-/** What the terminal and the report both say. */
-export interface Verdict {
-  readonly headline: string;
-  /** Absent where no run took a step. */
-  readonly comparison?: Table;
-  readonly findings: readonly string[];
-  readonly advice: readonly string[];
-}
-
-const LINE_WIDTH = 100;
-
 /** The verdict on one run, or one summary of several, as plain text for a terminal. */
-export function verdictOf(runs: readonly MeasuredRun[]): string {
-  const { headline, comparison, findings, advice } = judge(runs);
-  return [
-    wrap('Verdict: ', headline),
-    comparison ? align(comparison) : [],
-    findings.flatMap((finding) => wrap('- ', finding)),
-    advice.length > 0 ? ['Try next:', ...advice.flatMap((suggestion) => wrap('  ', suggestion))] : [],
-  ]
-    .filter((lines) => lines.length > 0)
-    .map((lines) => lines.join('\n'))
-    .join('\n\n');
-}
+export const verdictOf = (runs: readonly MeasuredRun[]): string => printVerdict(judge(runs));
 
 export function judge(runs: readonly MeasuredRun[]): Verdict {
   const [first] = runs;
   if (!first) return { headline: 'There are no runs to judge.', findings: [], advice: [] };
+  if (first.run.command === 'evolve') return judgeEvolution(runs);
+  const audit = auditVerdict(runs.map(({ run }) => run));
+  if (!audit) return judgeChains(runs);
+  const lists = runs.filter(({ run }) => !intakeOf(run));
+  return { ...audit, findings: [...audit.findings, ...lists.map((list) => `${nameOf(list)}: ${headlineOf(list)}`)] };
+}
+
+function judgeChains(runs: readonly MeasuredRun[]): Verdict {
+  const first = runs[0]!;
   const usage = totalUsageOf(runs.map(({ run }) => run));
   const { headline, dynamics } =
     runs.length > 1 ? summaryOf(runs) : { headline: headlineOf(first), dynamics: dynamicsOf(first) };
@@ -62,33 +53,34 @@ function comparisonOf(runs: readonly MeasuredRun[]): Table {
     name: 'comparison',
     caption: `Distinct programs and shapes, the start included. Steps: ${column(({ measures }) => measures.steps)}.`,
     columns: [{ title: '' }, ...numberColumns(ours, ...(hasBaseline ? ['Subtree baseline (95%)'] : []), 'Revisits')],
-    rows: LEVELS.map((level) => [
-      level === 'program' ? 'Programs' : 'Shapes (skeletons)',
-      column(({ measures }) => measures.graphs[level].nodes),
-      ...(hasBaseline ? [baseline(level)] : []),
-      column(({ measures }) => measures.novelty[level].revisitRate, percent),
-    ]),
+    rows: [
+      ...LEVELS.map((level) => [
+        level === 'program' ? 'Programs' : 'Shapes (skeletons)',
+        column(({ measures }) => measures.graphs[level].nodes),
+        ...(hasBaseline ? [baseline(level)] : []),
+        column(({ measures }) => measures.novelty[level].revisitRate, percent),
+      ]),
+      ...behaviourRows(runs, hasBaseline),
+    ],
   };
 }
 
-function billOf({ calls, tokens, cost }: Usage): string[] {
-  if (calls === 0) return [];
-  const used = `${formatNumber(tokens.input)} tokens in and ${formatNumber(tokens.output)} out`;
-  return [`${counted(calls, 'model call')}, ${used}, cost ${dollars(cost)}.`];
-}
-
-function align({ columns, rows }: Table): string[] {
-  const lines = [columns.map(({ title }) => title), ...rows.map((row) => row.map(String))];
-  const widths = columns.map((_, index) => Math.max(...lines.map((line) => line[index]!.length)));
-  return lines.map((line) =>
-    line
-      .map((cell, index) => (index === 0 ? `  ${cell.padEnd(widths[0]!)}` : cell.padStart(widths[index]!)))
-      .join('   '),
-  );
-}
-
-/** Every sentence passes through here, so this is where untrusted text loses its control characters. */
-function wrap(prefix: string, text: string): string[] {
-  const lines = plainLine(text).match(new RegExp(`\\S.{0,${LINE_WIDTH - prefix.length - 1}}(?= |$)|\\S+`, 'gu')) ?? [];
-  return lines.map((line, index) => (index === 0 ? prefix : ' '.repeat(prefix.length)) + line);
+function behaviourRows(runs: readonly MeasuredRun[], hasBaseline: boolean): string[][] {
+  const counts = runs.flatMap(({ run, measures: { steps } }) => {
+    const behaviours = behavioursOf(run);
+    return behaviours ? { ...behaviours, revisitRate: 1 - (behaviours.unique - 1) / steps } : [];
+  });
+  if (counts.length < runs.length) return [];
+  const baselines = counts.flatMap(({ baseline }) => baseline ?? []);
+  return [
+    [
+      'Behaviours',
+      spread(counts.map(({ unique }) => unique)),
+      ...(hasBaseline ? [baselines.length > 0 ? formatNumber(median(baselines)) : ''] : []),
+      spread(
+        counts.map(({ revisitRate }) => revisitRate),
+        percent,
+      ),
+    ],
+  ];
 }

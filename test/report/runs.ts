@@ -28,6 +28,7 @@ export function measured(programs, fields = {}, language = letters) {
     rejections: [],
     fallbacks: [],
     calls: [],
+    notes: {},
     baseline,
     ...chainOf(programs),
     ...fields,

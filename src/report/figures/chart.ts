@@ -2,6 +2,7 @@ import type { Spec } from 'vega';
 import type { TopLevelSpec } from 'vega-lite';
 
 export const COLOURS = { run: '#1f5fbf', baseline: '#d9730d', ink: '#1c2330', faint: '#8b94a3' };
+export const SERIES_COLOURS = [COLOURS.run, '#009e73', '#cc79a7', '#56b4e9', COLOURS.ink, '#7a4fc9'];
 const WIDTH = 400;
 const HEIGHT = 240;
 
@@ -25,6 +26,17 @@ export async function chart(spec: TopLevelSpec): Promise<string> {
   const { compile } = await import('vega-lite');
   const view = { stroke: null, continuousWidth: WIDTH, continuousHeight: HEIGHT };
   return draw(compile(spec, { config: { ...THEME, view } }).spec);
+}
+
+/** Colours data by its `label`, in order of appearance. One label alone needs no legend, unless `isNamed`. */
+export function colourBy(
+  labels: readonly string[],
+  isNamed = false,
+): { field: string; scale: object; legend: object | null } {
+  const domain = [...new Set(labels)];
+  const range = [...SERIES_COLOURS.toSpliced(1, 0, COLOURS.baseline), '#b8a100', '#b3261e', COLOURS.faint];
+  const legend = { title: null, orient: 'top', columns: 4, symbolOpacity: 1, offset: 6 };
+  return { field: 'label', scale: { domain, range }, legend: isNamed || domain.length > 1 ? legend : null };
 }
 
 /** An axis of whole numbers up to `most`. */

@@ -1,6 +1,7 @@
+import { thinned } from '../../analysis/statistics.ts';
 import type { Band } from '../../lineage/run.ts';
 import { plainLine } from '../format.ts';
-import { COLOURS, chart, countAxis } from './chart.ts';
+import { COLOURS, chart, countAxis, SERIES_COLOURS } from './chart.ts';
 
 export interface Curve {
   readonly name: string;
@@ -12,7 +13,6 @@ const MOST_POINTS_A_CURVE = 400;
 const MOST_POINTS = 6000;
 const LONGEST_NAME = 22;
 const BASELINE = 'Subtree baseline';
-const SERIES_COLOURS = [COLOURS.run, '#009e73', '#cc79a7', '#56b4e9', COLOURS.ink, '#7a4fc9'];
 
 /** Counts by step, over the baseline's band if there is one. A few curves get a colour each; many share one. */
 export function curvesFigure(title: string, curves: readonly Curve[], band?: Band): Promise<string> {
@@ -21,10 +21,10 @@ export function curvesFigure(title: string, curves: readonly Curve[], band?: Ban
   const isCrowd = curves.length > SERIES_COLOURS.length;
   const names = curves.map(({ name }) => (isCrowd ? 'Runs' : endOf(plainLine(name))));
   const values = curves.flatMap(({ counts }, run) =>
-    spacedSteps(counts.length - 1, points).map((step) => ({ series: names[run], run, step, count: counts[step]! })),
+    thinned([...counts.keys()], points + 1).map((step) => ({ series: names[run], run, step, count: counts[step]! })),
   );
   const baseline = band
-    ? spacedSteps(Math.min(steps, band.mean.length - 1), MOST_POINTS_A_CURVE).map((step) => ({
+    ? thinned([...band.mean.keys()].slice(0, steps + 1), MOST_POINTS_A_CURVE + 1).map((step) => ({
         series: BASELINE,
         step,
         count: band.mean[step],
@@ -63,10 +63,4 @@ export function curvesFigure(title: string, curves: readonly Curve[], band?: Ban
 /** Paths differ at their ends. */
 function endOf(name: string): string {
   return name.length > LONGEST_NAME ? `…${name.slice(1 - LONGEST_NAME)}` : name;
-}
-
-/** Up to `count` evenly spaced steps after 0, the last among them. */
-function spacedSteps(last: number, count: number): number[] {
-  const gaps = Math.min(last, count);
-  return Array.from({ length: gaps + 1 }, (_, index) => Math.round((index * last) / Math.max(1, gaps)));
 }

@@ -1,6 +1,7 @@
 import type { Cycles } from '../../analysis/cycles.ts';
 import { Distances } from '../../analysis/distance.ts';
 import { transitionGraph } from '../../analysis/graph.ts';
+import { effortFor } from '../../analysis/measures.ts';
 import { LEVELS, type Level, stepAt, type Trace, traceOf } from '../../analysis/trace.ts';
 import { curvesFigure } from '../figures/curves.ts';
 import { heatmapFigure } from '../figures/heatmap.ts';
@@ -11,6 +12,8 @@ import type { MeasuredRun } from '../measured-run.ts';
 import { type Figure, numberColumns, type Section, type Table } from '../section.ts';
 import { cycleCount, measuresTable } from './measures.ts';
 
+/** The graph of a larger search would show little but its first generation. */
+const LARGEST_DRAWN_SEARCH = 400;
 const MOST_VISITED = 5;
 const LONGEST_PROGRAM = 1200;
 
@@ -19,9 +22,12 @@ export async function dynamicsOfRun(measured: MeasuredRun): Promise<Pick<Section
   const { run, measures } = measured;
   const traces = { program: traceOf(run.candidates, 'program'), skeleton: traceOf(run.candidates, 'skeleton') };
   const figures: Figure[] = [];
-  for (const level of LEVELS) figures.push(await graphOf(traces[level]));
-  for (const level of LEVELS) figures.push(...(await cyclesOf(measures.graphs[level].cycles, level)));
-  figures.push(await heatmapOf(traces.program, measured), await sizesOf(traces.program));
+  if (run.command !== 'evolve' || measures.steps <= LARGEST_DRAWN_SEARCH) {
+    for (const level of LEVELS) figures.push(await graphOf(traces[level]));
+    for (const level of LEVELS) figures.push(...(await cyclesOf(measures.graphs[level].cycles, level)));
+    figures.push(await heatmapOf(traces.program, measured));
+  }
+  if (run.command !== 'evolve') figures.push(await sizesOf(traces.program));
   const ofRun = <Part extends Figure | Table>(part: Part): Part => ({ ...part, name: `run-${run.id}-${part.name}` });
   return {
     figures: figures.map(ofRun),
@@ -71,8 +77,8 @@ async function cyclesOf(cycles: Cycles, level: Level): Promise<Figure[]> {
   ];
 }
 
-async function heatmapOf(trace: Trace, { language }: MeasuredRun): Promise<Figure> {
-  const matrix = new Distances(trace, language).matrix();
+async function heatmapOf(trace: Trace, { run, language }: MeasuredRun): Promise<Figure> {
+  const matrix = new Distances(trace, language, effortFor(run.isChain)).matrix();
   const sampled = matrix.stride > 1 ? ` Sampled: one program in ${formatNumber(matrix.stride)} is shown.` : '';
   return {
     name: 'distances',

@@ -1,10 +1,11 @@
 import type { Attractor } from '../../analysis/attractor.ts';
 import type { Cycles } from '../../analysis/cycles.ts';
+import { intakeOf } from '../../analysis/intake.ts';
 import type { Measures } from '../../analysis/measures.ts';
 import { LEVELS, type Level } from '../../analysis/trace.ts';
 import { attractorName } from '../findings.ts';
 import { formatNumber, percent } from '../format.ts';
-import { type MeasuredRun, nameOf } from '../measured-run.ts';
+import { behavioursOf, type MeasuredRun, nameOf } from '../measured-run.ts';
 import { PATTERN_NAMES, patternOf } from '../pattern.ts';
 import { numberColumns, type Section, type Table } from '../section.ts';
 
@@ -12,6 +13,7 @@ const ESTIMATES = '≈ marks a mean over sampled pairs, ± its standard error';
 
 export function measuresTable({ run, measures }: MeasuredRun): Table {
   const { graphs, novelty } = measures;
+  const behaviours = behavioursOf(run);
   const row = (title: string, cell: (level: Level) => string | number): (string | number)[] => [
     title,
     ...LEVELS.map(cell),
@@ -35,6 +37,7 @@ export function measuresTable({ run, measures }: MeasuredRun): Table {
       row('Simple cycles', (level) => cycleCount(graphs[level].cycles)),
       row('Successor entropy (bits)', (level) => graphs[level].successorEntropy.toFixed(3)),
       row('Degree entropy (falls with graph size)', (level) => graphs[level].degreeEntropy.toFixed(3)),
+      ...(behaviours ? [['Distinct behaviours on the probe maps', behaviours.unique, '']] : []),
       ['Mean distance of a step', distance(measures, 'meanStepDistance'), ''],
       ['Mean distance of any two programs', distance(measures, 'meanPairDistance'), ''],
     ],
@@ -57,7 +60,7 @@ export function overviewSection(runs: readonly MeasuredRun[]): Section {
       return [
         nameOf(measured),
         run.status,
-        PATTERN_NAMES[patternOf(measured)],
+        intakeOf(run) ? 'see above' : PATTERN_NAMES[patternOf(measured)],
         attractor ? attractorName(attractor) : 'none',
         String(run.seed),
         measures.steps,

@@ -3,10 +3,11 @@ import type { Section } from '../section.ts';
 import { judge } from '../verdict.ts';
 
 export function verdictSection(runs: readonly MeasuredRun[]): Section {
-  const { headline, comparison, findings, advice } = judge(runs);
+  const { headline, listings, comparison, findings, advice } = judge(runs);
   return {
     heading: 'Verdict',
     lead: headline,
+    listings,
     prose: findings,
     ...(advice.length > 0 && { list: { title: 'Try next', items: advice } }),
     tables: comparison ? [comparison] : [],
