@@ -2,6 +2,9 @@ import type { Candidate, Program } from '../lineage/candidate.ts';
 import { type BestNote, type EvolutionNotes, NO_ESTIMATE } from '../lineage/notes.ts';
 import type { Run } from '../lineage/run.ts';
 
+/** A candidate with what it earned. */
+export type Scored = BestNote;
+
 /** What a search picked as its best, which may have no true score. */
 export interface Picked extends Pick<BestNote, 'id' | 'program'> {
   readonly score: number | null;

@@ -4,7 +4,7 @@ import { callsByPurchase } from '../../analysis/purchases.ts';
 import { totalUsageOf } from '../../analysis/usage.ts';
 import type { Run } from '../../lineage/run.ts';
 import { hasManyRejections, MOST_SUGGESTIONS } from '../findings.ts';
-import { isCode, startOf } from '../measured-run.ts';
+import { isCode } from '../measured-run.ts';
 import { estimateAgreement } from './estimates.ts';
 import type { Outcome } from './outcome.ts';
 
@@ -25,7 +25,7 @@ export function searchAdviceOf(runs: readonly Run[], leader: Run, outcome?: Outc
   const isMany = (count: number): boolean => count > MANY * (repeats + failed + fresh);
   const wasCutOff = (usage.failures.truncated ?? 0) >= usage.rejected / 3;
   const wasSlow = (usage.failures.timeout ?? 0) >= failed / 2;
-  const isOpen = best !== undefined && !outcome?.isSolved && leader.status === 'complete';
+  const isOpen = best !== undefined && !outcome?.hasLevelled && leader.status === 'complete';
   const isLate = leader.candidates.findIndex(({ id }) => id === best?.id) >= LATE * leader.candidates.length;
   const isSampling = ['random', 'llm-sample'].includes(String(leader.settings.method));
   const suggestions = [
@@ -52,7 +52,7 @@ export function searchAdviceOf(runs: readonly Run[], leader: Run, outcome?: Outc
       'A larger --population: the last quarter of the search found nothing better.',
     isOpen &&
       isCode(leader) &&
-      (best.id === startOf(leader)?.id || !isLate) &&
+      !isLate &&
       'A stronger --model, or a --description with ideas to try: the search has stalled.',
     isOpen && runs.length === 1 && '--repeats 5, to see how much of this is chance.',
   ];

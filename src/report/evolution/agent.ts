@@ -24,7 +24,7 @@ export function agentOutcome({ heldOutScore, random }: ForageNote, best: BestNot
       rows: Object.entries(rows).map(([name, score]) => [name, score.toFixed(3)]),
     },
     figures: rows,
-    isSolved: heldOutScore === 1,
+    hasLevelled: heldOutScore === 1,
   };
 }
 

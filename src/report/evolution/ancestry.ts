@@ -24,7 +24,10 @@ export async function ancestrySection(run: Run, best: BestNote): Promise<Section
   const cut = shown.length < line.length ? ` ${shown.length} evenly spaced ones are shown.` : '';
   const table: Table = {
     name: 'ancestry',
-    caption: `The best program and its ${counted(line.length - 1, 'ancestor')} by first parent, oldest first.${cut}`,
+    caption:
+      line.length > 1
+        ? `The best program and its ${counted(line.length - 1, 'ancestor')} by first parent, oldest first.${cut}`
+        : 'The best program has no parent.',
     columns: [
       ...numberColumns('Id', isOnIslands ? 'Island' : 'Generation', 'Score', 'Tokens'),
       { title: 'Made by' },
@@ -35,7 +38,7 @@ export async function ancestrySection(run: Run, best: BestNote): Promise<Section
       (isOnIslands ? candidate.island : candidate.generation) ?? '',
       scoreCell(candidate),
       heldProgramOf(candidate).size,
-      candidate.operator + (candidate.parents.length > 1 ? ` with ${candidate.parents[1]}` : ''),
+      candidate.operator + (candidate.parents.length > 1 ? `\u00a0with\u00a0${candidate.parents[1]}` : ''),
       isCode(run) ? (candidate.model ?? '') : shorten(heldProgramOf(candidate).text, LONGEST_ANCESTOR),
     ]),
   };

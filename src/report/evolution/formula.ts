@@ -13,6 +13,7 @@ const EXACT = 1e-10;
 const OVERFITTED = 3;
 /** A smaller formula whose test error is within this factor of the best one's serves as well. */
 const AS_GOOD = 1.05;
+const MUCH_SMALLER = 0.75;
 
 const errorCell = (error: number | null | undefined): string =>
   typeof error === 'number' ? significant(error) : 'not finite';
@@ -62,21 +63,26 @@ export function formulaOutcome({ target, rows, front }: RegressionNote, best: Be
       isOverfitted &&
         `The error on unseen rows is over ${OVERFITTED} times that on the training rows, so the formula may be overfitted.`,
     ].filter((line) => typeof line === 'string'),
-    advice: isOverfitted ? ['More rows, or a smaller formula from the front.'] : [],
+    advice: isOverfitted
+      ? ['More rows, or a smaller formula from the front.']
+      : simpler && !isSolved
+        ? ['Use the simpler formula: the extra terms of the best one gain next to nothing on the test rows.']
+        : [],
     figures: {
       ...Object.fromEntries(
         splits.map(([split, name]) => [`${name}: mean squared error`, metric(split, 'Mse') ?? Infinity]),
       ),
       [`${splits.at(-1)![1]}: R²`]: r2,
     },
-    isSolved,
+    hasLevelled: isSolved || simpler !== undefined,
   };
 }
 
 /** The lowest training error often belongs to a formula that fits some of the noise. */
 function simplerThan(front: readonly FrontNote[], { metrics: { testMse } }: BestNote): FrontNote | undefined {
   if (typeof testMse !== 'number') return undefined;
-  return front.slice(0, -1).find((point) => point.testMse !== null && point.testMse <= AS_GOOD * testMse);
+  const largest = MUCH_SMALLER * (front.at(-1)?.size ?? 0);
+  return front.find((point) => point.size <= largest && (point.testMse ?? Infinity) <= AS_GOOD * testMse);
 }
 
 /** The ends of the front, the simpler formula, and those that cut the error the most. */

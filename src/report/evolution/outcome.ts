@@ -13,8 +13,8 @@ export interface Outcome extends Pick<Verdict, 'headline' | 'listings' | 'compar
   readonly figures: Readonly<Record<string, number | null | undefined>>;
   readonly findings?: readonly string[];
   readonly advice?: readonly string[];
-  /** Whether nothing is left to gain. */
-  readonly isSolved?: boolean;
+  /** Whether more search is unlikely to gain anything. */
+  readonly hasLevelled?: boolean;
 }
 
 /** Undefined where no program got a score. */

@@ -20,7 +20,9 @@ export function scatterFigure(
   const both = values.flatMap(({ x, y }) => [x, y]);
   const channel = (field: 'x' | 'y') => ({
     field,
-    ...magnitude(titles[field], guide === 'diagonal' ? both : values.map((dot) => dot[field]), { zero: !guide }),
+    ...magnitude(titles[field], guide === 'diagonal' ? both : values.map((dot) => dot[field]), {
+      zero: guide !== 'diagonal',
+    }),
   });
   const ends = [Math.min(...both), Math.max(...both)].map((end) => ({ x: end, y: end }));
   const color = colourBy(dots.map(({ label }) => label));
