@@ -13,7 +13,6 @@ const EXACT = 1e-10;
 const OVERFITTED = 3;
 /** A smaller formula whose test error is within this factor of the best one's serves as well. */
 const AS_GOOD = 1.05;
-const MUCH_SMALLER = 0.75;
 
 const errorCell = (error: number | null | undefined): string =>
   typeof error === 'number' ? significant(error) : 'not finite';
@@ -24,7 +23,7 @@ function r2Cell(r2: number | undefined): string {
   return significant(r2, 1 - r2 < EXACT ? 4 : Math.max(4, 1 - Math.floor(Math.log10(1 - r2))));
 }
 
-export function formulaOutcome({ target, rows, front }: RegressionNote, best: BestNote): Outcome {
+export function formulaOutcome({ target, rows, front, bestForItsSize }: RegressionNote, best: BestNote): Outcome {
   const metric = (split: SplitName, kind: 'Mse' | 'R2'): number | undefined =>
     best.metrics[split + kind] as number | undefined;
   const splits = SPLITS.filter(([split]) => rows[split] > 0);
@@ -33,7 +32,8 @@ export function formulaOutcome({ target, rows, front }: RegressionNote, best: Be
   const where = `${counted(rows[judged], judged === 'train' ? 'training row' : 'row')}${judged === 'train' ? '' : ' that the search never saw'}`;
   const isSolved = error === 0 || (r2 !== undefined && 1 - r2 < EXACT);
   const isOverfitted = !isSolved && (error ?? Infinity) > OVERFITTED * -best.score;
-  const simpler = simplerThan(front, best);
+  const simpler = front.slice(0, -1).find(({ id }) => id === bestForItsSize);
+  const isAsGood = (simpler?.testMse ?? Infinity) < AS_GOOD * (metric('test', 'Mse') ?? Infinity);
   const fit = isSolved
     ? 'is exact'
     : `has ${r2 === undefined ? `a mean squared error of ${errorCell(error)}` : `R² ${r2Cell(r2)}`}`;
@@ -59,13 +59,13 @@ export function formulaOutcome({ target, rows, front }: RegressionNote, best: Be
     front: front.length > 1 ? frontTable(shortFront(front, simpler), LONGEST_FORMULA) : undefined,
     findings: [
       simpler &&
-        `The simpler formula does as well on the test rows (error ${errorCell(simpler.testMse)}), with ${simpler.size} tokens.`,
+        `The simpler formula is the best for its size, with ${counted(simpler.size, 'token')} and a test error of ${errorCell(simpler.testMse)}.`,
       isOverfitted &&
         `The error on unseen rows is over ${OVERFITTED} times that on the training rows, so the formula may be overfitted.`,
     ].filter((line) => typeof line === 'string'),
     advice: isOverfitted
       ? ['More rows, or a smaller formula from the front.']
-      : simpler && !isSolved
+      : isAsGood && !isSolved
         ? ['Use the simpler formula: the extra terms of the best one gain next to nothing on the test rows.']
         : [],
     figures: {
@@ -74,15 +74,8 @@ export function formulaOutcome({ target, rows, front }: RegressionNote, best: Be
       ),
       [`${splits.at(-1)![1]}: R²`]: r2,
     },
-    hasLevelled: isSolved || simpler !== undefined,
+    hasLevelled: isSolved || isAsGood,
   };
-}
-
-/** The lowest training error often belongs to a formula that fits some of the noise. */
-function simplerThan(front: readonly FrontNote[], { metrics: { testMse } }: BestNote): FrontNote | undefined {
-  if (typeof testMse !== 'number') return undefined;
-  const largest = MUCH_SMALLER * (front.at(-1)?.size ?? 0);
-  return front.find((point) => point.size <= largest && (point.testMse ?? Infinity) <= AS_GOOD * testMse);
 }
 
 /** The ends of the front, the simpler formula, and those that cut the error the most. */
