@@ -78,7 +78,6 @@ async function withMeans<T>(
       [...runs.values()].flatMap(({ plan }) => plan.models.map((model) => [JSON.stringify(model), model] as const)),
     ).values(),
   ];
-  const limits = { ...asked, ...(await planModels(models, asked)).caps };
   const workplace = new SharedWorkplace(hooks);
   const halt = new AbortController();
   setMaxListeners(0, halt.signal);
@@ -87,7 +86,9 @@ async function withMeans<T>(
   if (hooks.signal?.aborted) interrupt();
   try {
     const jobs = new Map<number, Job>();
-    for (const [id, run] of runs) jobs.set(id, await openJob(run, workplace));
+    for (const [id, run] of runs) jobs.set(id, await openJob(Object.assign({ id }, run), workplace));
+    // A job may supply a key that its config holds.
+    const limits = { ...asked, ...(await planModels(models, asked)).caps };
     const pool = await workplace.shared('models', () =>
       openModels(models, {
         concurrency: limits.concurrency ?? DEFAULT_CONCURRENCY,

@@ -40,6 +40,12 @@ describe('the operator', () => {
     expect(readFileSync(report, 'utf8')).toContain('<svg');
   });
 
+  test('counts programs that act alike as one behaviour', async () => {
+    const main = scripted('PROGN(MOVE_FORWARD,NO_OP)', 'PROGN(MOVE_FORWARD,MOVE_FORWARD)', 'TURN_LEFT');
+    const { out, summary } = await run({ steps: 3 }, { main });
+    expect([summary.uniquePrograms, readRuns(out)[0].notes.behaviours.unique]).toEqual([4, 2]);
+  });
+
   test('counts a valid copy of the parent as a step', async () => {
     const { summary } = await run({ steps: 3 }, { main: scripted(parentIn) });
     expect(summary).toMatchObject({ steps: 3, uniquePrograms: 1 });

@@ -13,6 +13,8 @@ export function addChain(program: Command): void {
     .option('--start <program>', 'small, medium (the default), large, a program or a file')
     .option('--instruction <text>', 'what the model is asked to do at each step')
     .option('--steps <n>', 'accepted mutations (default: 300)', number)
+    .option('--edit-format <name>', 'for source code: diff or rewrite (default: what suits the model)', word)
+    .option('--behaviours', 'count gridworld programs that act differently (default: on for a model)')
     .option('--operator <name>', 'llm (the default) or subtree', word)
     .option(
       '--max-depth <n>',

@@ -14,14 +14,22 @@ const BASELINE_STREAM = -1;
 
 /** Subtree chains from the same start for as many steps. It is the same for every run that is compared with it. */
 export function subtreeBaseline(language: TypedLanguage, start: Program, steps: number, maxDepth?: number): Baseline {
-  const mutate = subtreeMutation(language, maxDepth);
   const count = Math.max(FEWEST_CHAINS, Math.min(MOST_CHAINS, Math.floor(STEP_ALLOWANCE / steps)));
-  return baselineOf(
-    Array.from({ length: count }, (_, seed) => {
-      const random = new Random(seed, BASELINE_STREAM);
-      const chain = [start];
-      while (chain.length <= steps) chain.push(mutate(chain.at(-1)!, random));
-      return chain;
-    }),
-  );
+  return baselineOf(subtreeChains(language, start, steps, count, maxDepth));
+}
+
+export function subtreeChains(
+  language: TypedLanguage,
+  start: Program,
+  steps: number,
+  count: number,
+  maxDepth?: number,
+): Program[][] {
+  const mutate = subtreeMutation(language, maxDepth);
+  return Array.from({ length: count }, (_, seed) => {
+    const random = new Random(seed, BASELINE_STREAM);
+    const chain = [start];
+    while (chain.length <= steps) chain.push(mutate(chain.at(-1)!, random));
+    return chain;
+  });
 }

@@ -7,6 +7,7 @@ import { sourceQuestion } from '../../operator/code/source-question.ts';
 import { chainPlan } from '../../search/chain.ts';
 import type { Job, PlannedRun, Workplace } from '../job.ts';
 import { subtreeBaseline } from './baseline.ts';
+import { baselineBehaviours, countBehaviours } from './behaviours.ts';
 import type { ChainPlan } from './plan.ts';
 
 export async function openChain({ language: spec, plan }: PlannedRun<ChainPlan>, workplace: Workplace): Promise<Job> {
@@ -28,8 +29,17 @@ export async function openChain({ language: spec, plan }: PlannedRun<ChainPlan>,
     operators: { mutate },
     conclude({ candidates }) {
       const steps = Math.max(0, candidates.length - 1);
-      const key = JSON.stringify(['baseline', spec, plan.start, steps, plan.maxDepth]);
-      return { baseline: workplace.shared(key, () => subtreeBaseline(language, start.value, steps, plan.maxDepth)) };
+      const once = <T>(make: (...args: Parameters<typeof subtreeBaseline>) => T): T =>
+        workplace.shared(JSON.stringify([make.name, spec, plan.start, steps, plan.maxDepth]), () =>
+          make(language, start.value, steps, plan.maxDepth),
+        );
+      const baseline = once(subtreeBaseline);
+      if (!plan.behaviours) return { baseline };
+      const unique = countBehaviours(
+        language,
+        candidates.map(({ program }) => program),
+      );
+      return { baseline, notes: { behaviours: { unique, baseline: once(baselineBehaviours) } } };
     },
   };
 }

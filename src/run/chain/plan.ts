@@ -8,6 +8,7 @@ import type { Settings } from '../../lineage/run.ts';
 import { formatFor, replyTokensFor } from '../../operator/code/asking.ts';
 import { checkMarkers } from '../../operator/edit/apply-reply.ts';
 import { loadTemplates, type Templates } from '../../operator/templates.ts';
+import { canForage, forageLanguage } from '../../problem/forage/compile.ts';
 import type { JobPlan, PlannedRun, Prepared } from '../job.ts';
 import { modelFacts, panelOf, repeated, runOptionsShape } from '../options.ts';
 import { languageChoice, resolveStart } from './start.ts';
@@ -24,6 +25,8 @@ export const chainOptionsSchema = keyed({
   steps: z.int().min(0).max(MAX_STEPS).default(300),
   operator: z.enum(['llm', 'subtree']).default('llm'),
   maxDepth: z.int().min(0).max(MAX_DEPTH_LIMIT).optional(),
+  /** Also count how many gridworld programs act differently. It is on for a model, beside which it costs nothing. */
+  behaviours: z.boolean().optional(),
   /** For source code. By default, what suits the model and the start. */
   editFormat: z.enum(['diff', 'rewrite']).optional(),
 });
@@ -32,7 +35,7 @@ export type ChainOptions = z.input<typeof chainOptionsSchema>;
 type Checked = z.output<typeof chainOptionsSchema>;
 
 export type ChainPlan = JobPlan &
-  Pick<Checked, 'instruction' | 'operator' | 'maxDepth' | 'editFormat'> & {
+  Pick<Checked, 'instruction' | 'operator' | 'maxDepth' | 'editFormat' | 'behaviours'> & {
     readonly start: string;
     readonly templates: Templates;
   };
@@ -47,6 +50,7 @@ export async function planChain(given: Settings): Promise<Prepared> {
       `${usesModel ? '--max-depth' : 'Subtree mutation'} needs a typed language, which ${language.spec.name} is not.`,
     );
   }
+  if (options.behaviours) forageLanguage(language);
   const isCode = isSource(language);
   if (isCode) checkMarkers(language, start);
   const { model = 'local' } = options;
@@ -71,6 +75,7 @@ export async function planChain(given: Settings): Promise<Prepared> {
       operator,
       maxDepth,
       editFormat,
+      behaviours: options.behaviours ?? (usesModel && canForage(language)),
       templates,
     },
   });

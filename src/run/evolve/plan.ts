@@ -1,4 +1,5 @@
 import { readdirSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { InputError } from '../../common/errors.ts';
 import { isFile } from '../../common/files.ts';
 import { packagePath } from '../../common/package.ts';
@@ -25,7 +26,7 @@ export async function planEvolution({ task, example, ...given }: Settings, hooks
   const options = { ...(file === undefined ? {} : readSettingsFile(String(file))), ...Object.fromEntries(defined) };
   const isCode = ['program', 'files', 'evaluator'].some((key) => key in options);
   return isCode
-    ? (await import('../islands/plan.ts')).planIslands(options, hooks)
+    ? (await import('../islands/plan.ts')).planIslands({ folder: file && dirname(String(file)), ...options }, hooks)
     : (await import('../generational/plan.ts')).planGenerational(options, hooks);
 }
 

@@ -27,9 +27,7 @@ export async function openIslands(run: PlannedRun<IslandsPlan> & { id?: number }
   if (!workplace.isReplay && plan.keySource && isFile(plan.keySource.config))
     readConfig(plan.keySource).models.forEach(keyVariable);
 
-  // New runs have no id yet, but are opened in its order.
-  const id = run.id ?? workplace.shared('islands opened', () => ({ count: 0 })).count++;
-  const bestFolder = (): string => join(workplace.folder(), bestFolderName(id));
+  const bestFolder = (): string => join(workplace.folder(), bestFolderName(run.id!));
   const vary = codeVariation(language, plan.variation);
   const task = {
     roots,

@@ -1,7 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { evolve } from '../../../src/index.ts';
 import { planIslands } from '../../../src/run/islands/plan.ts';
+import { ramify } from '../../support/cli.ts';
 import { scratch } from '../../support/scratch.ts';
 import { evolveWith, FILES, increment, serve } from './support.ts';
 
@@ -70,4 +72,18 @@ test('a fault in a config is named, and its lines are not quoted', async () => {
   expect(error.message).toMatch(/not valid YAML.*line 2/);
   expect(error.message).not.toContain(KEY);
   await expect(planOf('database: { num_islands: 0 }')).rejects.toThrow('database.num_islands');
+});
+
+test('a resume in a new process finds the key that the config holds', async () => {
+  const own = await serve(increment);
+  const folder = scratch({ ...FILES, ...withLlm({ api_base: own.url, api_key: KEY, primary_model: 'a' }) });
+  await ramify(folder, ['evolve', 'main.js', 'evaluate.js', '-c', 'config.yaml', '--max-calls', 1, '-o', 'out']);
+  const { json } = await ramify(folder, ['resume', 'out', '--max-calls', 9, '--json']);
+  expect([json.runs[0].status, keysSentTo(own)]).toEqual(['complete', [`Bearer ${KEY}`]]);
+});
+
+test("a task's command runs in the task file's folder", async () => {
+  const folder = scratch({ 'task.yaml': 'program: src/value.txt\nscore: cat src/value.txt', 'src/value.txt': '3\n' });
+  const options = { task: join(folder, 'task.yaml'), model: 'custom:m', iterations: 0, out: join(folder, 'out') };
+  expect((await evolve(options, { models: { m: async () => '' } })).runs[0].best.score).toBe(3);
 });
