@@ -25,7 +25,8 @@ export function readYaml(path: string): unknown {
     // Keys stay as typed, so that a name such as TRUE or NULL is not taken for a value.
     return parse(text, { merge: true, stringKeys: true });
   } catch (error) {
-    throw new InputError(`${path} is not valid YAML: ${messageOf(error)}`);
+    // The lines after the first quote the file, which may hold a key.
+    throw new InputError(`${path} is not valid YAML: ${messageOf(error).replace(/:?\n.*/s, '')}.`);
   }
 }
 

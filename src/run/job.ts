@@ -22,6 +22,8 @@ export interface PlannedRun<P extends JobPlan = JobPlan> extends Omit<RunHeader,
   readonly plan: P;
 }
 
+export type NumberedRun<P extends JobPlan = JobPlan> = PlannedRun<P> & Pick<RunHeader, 'id'>;
+
 /** Runs that are to share a store, and what holds for all of them. */
 export interface Prepared {
   readonly runs: readonly PlannedRun[];
@@ -52,4 +54,4 @@ export interface Workplace {
   shared<T>(key: string, make: () => T): T;
 }
 
-export type OpenJob<P extends JobPlan> = (run: PlannedRun<P>, workplace: Workplace) => Promise<Job>;
+export type OpenJob<P extends JobPlan> = (run: NumberedRun<P>, workplace: Workplace) => Promise<Job>;

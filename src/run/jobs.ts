@@ -1,5 +1,5 @@
 import { InputError } from '../common/errors.ts';
-import type { Job, OpenJob, PlannedRun, Workplace } from './job.ts';
+import type { Job, NumberedRun, OpenJob, Workplace } from './job.ts';
 
 const OPENERS: Readonly<Record<string, () => Promise<OpenJob<never>>>> = {
   chain: async () => (await import('./chain/job.ts')).openChain,
@@ -7,8 +7,8 @@ const OPENERS: Readonly<Record<string, () => Promise<OpenJob<never>>>> = {
   islands: async () => (await import('./islands/job.ts')).openIslands,
 };
 
-export async function openJob(run: PlannedRun, workplace: Workplace): Promise<Job> {
+export async function openJob(run: NumberedRun, workplace: Workplace): Promise<Job> {
   const open = await OPENERS[run.plan.job]?.();
   if (!open) throw new InputError(`A run of "ramify ${run.command}" cannot be resumed or replayed.`);
-  return open(run as PlannedRun<never>, workplace);
+  return open(run as NumberedRun<never>, workplace);
 }

@@ -86,7 +86,7 @@ async function withMeans<T>(
   if (hooks.signal?.aborted) interrupt();
   try {
     const jobs = new Map<number, Job>();
-    for (const [id, run] of runs) jobs.set(id, await openJob(Object.assign({ id }, run), workplace));
+    for (const [id, run] of runs) jobs.set(id, await openJob({ ...run, id }, workplace));
     // A job may supply a key that its config holds.
     const limits = { ...asked, ...(await planModels(models, asked)).caps };
     const pool = await workplace.shared('models', () =>

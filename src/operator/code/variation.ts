@@ -21,6 +21,7 @@ export interface CodeVariationSettings {
   readonly templates: Templates;
   /** The task in the user's words. It is the system message. */
   readonly description?: string;
+  readonly instruction: string;
   /** By default, what suits the model and the parent. */
   readonly editFormat?: EditFormat;
   readonly feedbackLength: number;
@@ -29,7 +30,7 @@ export interface CodeVariationSettings {
 
 /** Mutation and crossover of source code, by one of several models. */
 export function codeVariation(language: SourceLanguage, settings: CodeVariationSettings): Variation {
-  const { templates, feedbackLength, maxCodeLength = Infinity } = settings;
+  const { templates, instruction, feedbackLength, maxCodeLength = Infinity } = settings;
   return async (request, desk) => {
     const parent = request.parents[0]!.program;
     const { models } = byWeight(settings.panels, request.random);
@@ -37,7 +38,7 @@ export function codeVariation(language: SourceLanguage, settings: CodeVariationS
     const limit = Math.max(maxCodeLength, parent.text.length);
     const consultation = {
       operator: request.kind === 'crossover' ? 'llm-crossover' : 'llm',
-      wordings: wordingsFor(request, { language, template: templates.improve!, format, feedbackLength }),
+      wordings: wordingsFor(request, { language, template: templates.improve!, instruction, format, feedbackLength }),
       prompt: { system: settings.description, grammar: fenceGrammar(language, format) },
       read(reply: string): Checked<Program> {
         const child = applyReply(language, parent, reply);

@@ -12,6 +12,7 @@ const BRIEF_OUTPUT = 400;
 export interface WordingOptions {
   readonly language: SourceLanguage;
   readonly template: string;
+  readonly instruction: string;
   readonly format: EditFormat;
   /** The most characters of an evaluator's output that are shown for one program. */
   readonly feedbackLength: number;
@@ -19,7 +20,7 @@ export interface WordingOptions {
 
 /** The prompt in full; then with no other programs and little output; then with only the code that may change. */
 export function wordingsFor({ parents, examples }: VariationRequest, options: WordingOptions): string[] {
-  const { language, template, format, feedbackLength } = options;
+  const { language, template, instruction, format, feedbackLength } = options;
   const [parent, partner] = parents as [Candidate, Candidate?];
   const failure = examples.find(({ evaluation }) => !evaluation?.ok);
   const show = ({ program, evaluation }: Candidate, outputLength = 0, isWhole = false): object => ({
@@ -27,7 +28,11 @@ export function wordingsFor({ parents, examples }: VariationRequest, options: Wo
     result: resultOf(evaluation!),
     output: outputOf(evaluation!, outputLength),
   });
-  const fixed = { format: editInstructions(language, parent.program, format), partner: partner && show(partner) };
+  const fixed = {
+    instruction,
+    format: editInstructions(language, parent.program, format),
+    partner: partner && show(partner),
+  };
   const little = Math.min(feedbackLength, BRIEF_OUTPUT);
   const views = [
     {

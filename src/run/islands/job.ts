@@ -9,13 +9,13 @@ import { codeVariation } from '../../operator/code/variation.ts';
 import { type Evaluator, openEvaluator } from '../../problem/code/evaluator.ts';
 import { BUILT_IN_FEATURES, isScored, type Scored } from '../../search/islands/features.ts';
 import { islandsPlan } from '../../search/islands/islands.ts';
-import type { Job, PlannedRun, Workplace } from '../job.ts';
+import type { Job, NumberedRun, Workplace } from '../job.ts';
 import { bestFolderName, saveBest, savedScore } from './best-files.ts';
 import { keyVariable } from './config/endpoints.ts';
 import { readConfig } from './config/read-config.ts';
 import type { IslandsPlan } from './plan.ts';
 
-export async function openIslands(run: PlannedRun<IslandsPlan> & { id?: number }, workplace: Workplace): Promise<Job> {
+export async function openIslands(run: NumberedRun<IslandsPlan>, workplace: Workplace): Promise<Job> {
   const { plan, language: spec } = run;
   const language = (await workplace.shared(JSON.stringify(spec), () => restoreLanguage(spec))) as SourceLanguage;
   const roots = plan.roots.map((text) => {
@@ -27,7 +27,7 @@ export async function openIslands(run: PlannedRun<IslandsPlan> & { id?: number }
   if (!workplace.isReplay && plan.keySource && isFile(plan.keySource.config))
     readConfig(plan.keySource).models.forEach(keyVariable);
 
-  const bestFolder = (): string => join(workplace.folder(), bestFolderName(run.id!));
+  const bestFolder = (): string => join(workplace.folder(), bestFolderName(run.id));
   const vary = codeVariation(language, plan.variation);
   const task = {
     roots,

@@ -40,6 +40,8 @@ export const islandsOptionsSchema = keyed({
   ...z.object(tuningShape).partial().shape,
   method: z.literal('islands', 'code is evolved by the method "islands"').optional(),
   operator: z.literal('llm', 'code is evolved by the operator "llm"').optional(),
+  /** What a mutation asks of the model. */
+  instruction: z.string().trim().min(1).default('Change the current program so that it scores higher.'),
   program: path.optional(),
   /** Files that are evolved together, the main one first. */
   files: z.array(path).min(1).max(100).optional(),

@@ -72,6 +72,7 @@ export async function planIslands(given: Settings, hooks: Hooks): Promise<Prepar
       panels,
       templates: loadTemplates(['improve', 'repair'], options.prompts),
       description,
+      instruction: options.instruction,
       editFormat,
       feedbackLength,
       maxCodeLength,

@@ -1,4 +1,4 @@
-import { InputError, messageOf } from '../../../common/errors.ts';
+import { InputError } from '../../../common/errors.ts';
 import { readYaml } from '../../../common/files.ts';
 import { isSettings } from '../../settings-file.ts';
 import { type ModelFlags, openEvolveConfig } from './openevolve.ts';
@@ -13,18 +13,9 @@ export interface ConfigSource extends ModelFlags {
 export function readConfig(source: ConfigSource): PeerConfig {
   const { config: path } = source;
   if (path === undefined) return openEvolveConfig({}, source);
-  const content = withoutNulls(yamlIn(path) ?? {});
+  const content = withoutNulls(readYaml(path) ?? {});
   if (!isSettings(content)) throw new InputError(`${path} must hold settings, one "name: value" a line.`);
   return isShinkaConfig(content) ? shinkaConfig(content, path) : openEvolveConfig(content, source, path);
-}
-
-function yamlIn(path: string): unknown {
-  try {
-    return readYaml(path);
-  } catch (error) {
-    // The lines after the first quote the file, which may hold a key.
-    throw new InputError(messageOf(error).split('\n')[0]!.replace(/:$/, '.'));
-  }
 }
 
 function withoutNulls(value: unknown): unknown {
