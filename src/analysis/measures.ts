@@ -53,7 +53,7 @@ export interface Measures {
 }
 
 /** Distances and cycles are the point of a chain, but a side note to a search, which gets this share of their budgets. */
-const SEARCH_EFFORT = 0.05;
+const SEARCH_EFFORT = 0.025;
 
 export const effortFor = (isChain: boolean): number => (isChain ? 1 : SEARCH_EFFORT);
 

@@ -43,7 +43,10 @@ export function totalUsageOf(runs: readonly Run[]): Usage {
   return usageOf({
     calls: runs.flatMap((run) => run.calls),
     rejections: runs.flatMap((run) => run.rejections),
-    candidates: runs.flatMap((run) => run.candidates),
+    // Of a large search's candidates, only the few that failed or carry a cost count here.
+    candidates: runs.flatMap((run) =>
+      run.candidates.filter(({ evaluation, origin }) => origin || evaluation?.ok === false),
+    ),
     fallbacks: runs.flatMap((run) => run.fallbacks),
   });
 }
