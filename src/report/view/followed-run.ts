@@ -153,6 +153,6 @@ export class FollowedRun {
   }
 }
 
-export function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
+function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
   if (!lists.get(key)?.push(value)) lists.set(key, [value]);
 }

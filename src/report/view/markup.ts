@@ -1,5 +1,5 @@
 import { html } from 'hono/html';
-import { formatNumber } from '../format.ts';
+import { formatNumber, significant } from '../format.ts';
 import type { Column } from '../section.ts';
 
 export type Markup = ReturnType<typeof html>;
@@ -29,7 +29,7 @@ export function choice(
   )}</span>`;
 }
 
-export const formatScore = (score: number): string => String(Number(score.toPrecision(6)));
+export const formatScore = (score: number): string => significant(score, 6);
 
 export function badge(text: string, tone: string): Markup {
   return html`<span class="badge ${tone}">${text}</span>`;

@@ -1,10 +1,11 @@
 import { basename, resolve } from 'node:path';
 import { html } from 'hono/html';
+import { groupBy } from '../../analysis/statistics.ts';
 import { cellOf } from '../../lineage/study.ts';
 import { counted, dollars, formatNumber, shorten, spread } from '../format.ts';
 import { candidatePanel } from './candidate.ts';
 import { candidateList } from './candidates.ts';
-import { append, type FollowedRun } from './followed-run.ts';
+import type { FollowedRun } from './followed-run.ts';
 import type { Follower } from './follower.ts';
 import { graphSection } from './graph.ts';
 import { badge, type Content, type Field, facts, formatScore, type Markup, page, type Query, table } from './markup.ts';
@@ -128,9 +129,8 @@ function statusOf(runs: Runs): Content {
 
 /** By the index of the cell. */
 function cellsOf(runs: Runs): Map<number, FollowedRun[]> {
-  const cells = new Map<number, FollowedRun[]>();
-  for (const run of runs) if (cellOf(run.header)) append(cells, cellOf(run.header)!.index, run);
-  return cells;
+  const inCells = runs.filter(({ header }) => cellOf(header));
+  return groupBy(inCells, ({ header }) => cellOf(header)!.index);
 }
 
 function cellLink({ header }: FollowedRun): Markup {

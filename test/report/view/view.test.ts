@@ -130,6 +130,7 @@ describe('in a browser', () => {
     const { page, errors, shows } = await open((await served(folder)).url);
     const firstIds = '#candidates tr:nth-child(-n+2) td:first-child';
     await shows(tile('Best score')).toEqual(['99']);
+    await shows('#score').toEqual([expect.stringContaining('Best score')]);
     await shows('.evaluation pre').toEqual([MARKUP]);
     await shows(firstIds).toEqual(['#60', '#58']);
 
@@ -144,8 +145,12 @@ describe('in a browser', () => {
     // The best scores worse the second time, and a new candidate does not move the page.
     store.append(0, 'score', 60, { ok: true, score: 1 });
     add(0, 61, [60], 'pass', 2);
+    const call = { request: 8, attempt: 0, tokens: { input: 30, output: 4 }, cost: 0.25 };
+    store.append(0, 'call', 8, call, { prompt: { text: '' }, reply: '' });
     store.commit();
     await shows(tile('Best score')).toEqual(['58']);
+    await shows(tile('Cost')).toEqual(['$0.25']);
+    await shows('#spend').toEqual([expect.stringContaining('US dollars')]);
     await shows(firstIds).toEqual(['#35', '#34']);
     await page.click('nav a:text-is("Failed")');
     await shows('.range').toEqual(['1–6 of 6']);
