@@ -14,11 +14,11 @@ export function difference(before: string, after: string): Markup {
 }
 
 function byWord(before: string, after: string): Markup {
-  const parts = diffWordsWithSpace(before, after, { timeout })?.map(({ value, added, removed }) => {
-    if (added) return html`<ins>${value}</ins>`;
-    return removed ? html`<del>${value}</del>` : value;
-  });
-  return parts ? html`<pre class="diff">${parts}</pre>` : TOO_DIFFERENT;
+  const parts = diffWordsWithSpace(before, after, { timeout });
+  if (!parts) return TOO_DIFFERENT;
+  const old = parts.map(({ value, added, removed }) => (removed ? html`<del>${value}</del>` : !added && value));
+  const fresh = parts.map(({ value, added, removed }) => (added ? html`<ins>${value}</ins>` : !removed && value));
+  return html`<pre class="diff"><span><i>was </i>${old}</span><span><i>now </i>${fresh}</span></pre>`;
 }
 
 function byLine(before: string, after: string): Markup {
@@ -32,5 +32,5 @@ function byLine(before: string, after: string): Markup {
     return line.startsWith('-') ? html`<del>${line}</del>` : html`<span>${line}</span>`;
   };
   const hunks = patch?.hunks.map(({ newStart, lines }) => html`<i>Line ${newStart}</i>${lines.map(shown)}`);
-  return hunks ? html`<pre class="diff lines">${hunks}</pre>` : TOO_DIFFERENT;
+  return hunks ? html`<pre class="diff">${hunks}</pre>` : TOO_DIFFERENT;
 }

@@ -118,6 +118,7 @@ export class FollowedRun {
     }
     this.#enter({ id, parents, operator, model, request, generation, island, text: program.text, first, candidate });
     this.#pay(origin?.cost);
+    for (const unit of ['cost', 'tokens'] as const) this.curves[unit][this.steps] = this.spent[unit];
   }
 
   #score(entry: Entry, evaluation: Evaluation, source?: number): void {
@@ -148,8 +149,8 @@ export class FollowedRun {
   }
 
   #pay(cost: number | null | undefined, tokens = 0): void {
-    this.curves.cost[this.steps] = this.spent.cost += cost ?? 0;
-    this.curves.tokens[this.steps] = this.spent.tokens += tokens;
+    this.spent.cost += cost ?? 0;
+    this.spent.tokens += tokens;
   }
 }
 

@@ -1,4 +1,5 @@
 import { html, raw } from 'hono/html';
+import { thinned } from '../../analysis/statistics.ts';
 import { LEVELS } from '../../analysis/trace.ts';
 import { curvesFigure } from '../figures/curves.ts';
 import { seriesFigure } from '../figures/series.ts';
@@ -14,15 +15,17 @@ export const progressFigures = paced(async (runs): Promise<Markup> => {
   const add = (name: string, caption: string, svg: string): number =>
     figures.push(html`<figure id="${name}">${raw(svg)}<figcaption>${caption}</figcaption></figure>`);
   const [isOne, longest] = [runs.length === 1, Math.max(...runs.map(({ steps }) => steps))];
-  const ofRuns = isOne ? '.' : ': the median of the runs that got that far, and their middle half.';
-  const stride = Math.max(1, Math.ceil(longest / MOST_POINTS));
-  const byStep = (y: string, curves: readonly (readonly number[])[], zero: boolean): Promise<string> => {
-    const points = curves.flatMap((curve) => sampled(curve, stride, longest));
-    return seriesFigure({ x: 'Step', y }, [{ label: y, points }], { zero, isStepped: !zero });
-  };
+  // The same for every run, so that their values can be set side by side.
+  const steps = thinned([...Array(longest + 1).keys()], MOST_POINTS);
 
   if (runs.some(({ best }) => best)) {
-    add('score', `The best score so far${ofRuns}`, await byStep('Best score', runs.map(bestCurve), false));
+    const points = runs
+      .map(bestCurve)
+      .flatMap((curve) => steps.map((step) => [step, curve[step]!] as const))
+      .filter(([, score]) => Number.isFinite(score));
+    const svg = await seriesFigure({ x: 'Step', y: 'Best score' }, [{ label: 'Best', points }], { isStepped: true });
+    const ofRuns = ': the median of the runs that got that far, and their middle half';
+    add('score', `The best score so far${isOne ? '' : ofRuns}.`, svg);
   }
   for (const level of LEVELS) {
     const curves = runs.map(({ header, curves }) => ({
@@ -35,9 +38,13 @@ export const progressFigures = paced(async (runs): Promise<Markup> => {
   }
   const hasCost = runs.every(({ spent }) => spent.isPriced) && runs.some(({ spent }) => spent.cost > 0);
   if (hasCost || runs.some(({ spent }) => spent.tokens > 0)) {
-    const curves = runs.map((run) => run.curves[hasCost ? 'cost' : 'tokens']);
-    const title = hasCost ? 'US dollars' : 'Tokens';
-    add('spend', `${title} spent so far, repairs included${ofRuns}`, await byStep(title, curves, true));
+    const [unit, y] = hasCost ? (['cost', 'US dollars'] as const) : (['tokens', 'Tokens'] as const);
+    // A run's last step takes in what it has spent since.
+    const spentBy = (step: number): number =>
+      runs.reduce((sum, run) => sum + (step < run.steps ? run.curves[unit][step]! : run.spent[unit]), 0);
+    const points = steps.map((step) => [step, spentBy(step)] as const);
+    const svg = await seriesFigure({ x: 'Step', y }, [{ label: y, points }]);
+    add('spend', `${y} spent so far${isOne ? '' : ' by all these runs'}.`, svg);
   }
   return html`<div class="figures">${figures}</div>`;
 });
@@ -49,11 +56,4 @@ function bestCurve({ entries }: FollowedRun): number[] {
     if (candidate) curve[operator === 'start' ? curve.length - 1 : curve.length] = Math.max(curve.at(-1)!, score);
   }
   return curve;
-}
-
-/** At the same steps for every run, so that their values can be set side by side. */
-function sampled(curve: readonly number[], stride: number, last: number): [number, number][] {
-  return Array.from({ length: Math.ceil(last / stride) + 1 }, (_, index) => Math.min(last, index * stride))
-    .filter((step) => Number.isFinite(curve[step]))
-    .map((step) => [step, curve[step]!]);
 }

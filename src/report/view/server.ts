@@ -37,6 +37,7 @@ const HEADERS = secureHeaders({
 /** Port 0 is any free one. */
 export async function serve(folder: string, port: number): Promise<View> {
   const follower = new Follower(folder);
+  follower.catchUp();
   const server = createServer(getRequestListener(routes(follower).fetch, { overrideGlobalObjects: false }));
   await once(server.listen(port, LOOPBACK), 'listening').catch((error: NodeJS.ErrnoException) => {
     follower.store.close();
