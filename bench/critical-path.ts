@@ -11,9 +11,8 @@ async function standIn({ text }: Prompt): Promise<string> {
 }
 
 const options = { example: 'sum-of-squares', method: 'llm-variation', model: 'custom:stand-in' };
-const began = performance.now();
-const { candidates, calls } = await search(options, undefined, { models: { 'stand-in': standIn } });
-const seconds = (performance.now() - began) / 1000;
+
+const { candidates, calls, seconds } = await search(options, undefined, { models: { 'stand-in': standIn } });
 
 // A generation must wait for its longest line of calls: a mutation of a child of crossover makes two.
 const byId = new Map(candidates.map((candidate) => [candidate.id, candidate]));

@@ -1,9 +1,9 @@
-// Held-out scores of foraging agents over ten seeds. Usage: npx tsx bench/forage.ts
+// Held-out scores of foraging agents over five seeds. Usage: npx tsx bench/forage.ts
 import type { EvolutionNotes } from '../src/lineage/notes.ts';
 import { search } from './support.ts';
 
 const scores: Record<string, number[]> = { gp: [], random: [], 'mean of random programs': [] };
-for (let seed = 1; seed <= 10; seed++)
+for (let seed = 1; seed <= 5; seed++)
   for (const method of ['gp', 'random']) {
     const { forage } = (await search({ example: 'forage', method, seed })).notes as EvolutionNotes;
     scores[method]!.push(forage!.heldOutScore);

@@ -1,6 +1,7 @@
 // How often `gp`, with a table's defaults, finds a formula exactly.
 // Usage: npx tsx bench/recovery.ts polynomials|nguyen [RUNS] [FIRST SEED]
 import { Random } from '../src/common/random.ts';
+import type { Hooks } from '../src/index.ts';
 import { restoreLanguage } from '../src/language/load.ts';
 import type { TypedLanguage } from '../src/language/typed/tree.ts';
 import type { EvolutionNotes } from '../src/lineage/notes.ts';
@@ -67,7 +68,10 @@ async function isRecovered({ variables, range: [low, high], rows, value }: Targe
   const points = (count: number, scale: number): number[][] =>
     Array.from({ length: count }, () => variables.map(() => scale * (low + (high - low) * random.float())));
   const table = [[...variables, 'f'], ...points(rows, 1).map((point) => [...point, value(...point)])].join('\n');
-  const run = await search({ target: 'f', population: 500, generations: 30, seed }, table);
+  // No error is below 0, so the remaining generations would only cost time.
+  const exact = new AbortController();
+  const hooks: Hooks = { signal: exact.signal, onProgress: ({ best }) => best === 0 && exact.abort() };
+  const run = await search({ target: 'f', population: 500, generations: 30, seed }, table, hooks);
   const language = (await restoreLanguage(run.language)) as TypedLanguage;
   const best = language.parse((run.notes as EvolutionNotes).best!.program);
   const fresh = points(1000, 2);

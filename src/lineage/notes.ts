@@ -50,7 +50,7 @@ export interface RegressionNote {
   readonly rows: Readonly<Record<SplitName, number>>;
   /** The formulas that no other beats in both training error and size, smallest first. */
   readonly front: readonly FrontNote[];
-  /** The id of the front's point that best earns its size. On noisy rows the lowest error fits some of the noise. */
+  /** The id of the front's point that best earns its size on the test rows. `best` may fit some of the noise. */
   readonly bestForItsSize?: number;
   /** The best formula on a sample of each split. A prediction that is not finite is null. */
   readonly predictions: Readonly<

@@ -18,6 +18,7 @@ test.each([
   '{"program": "x0 * x1", "why": "x1 + 1 was worse"}',
   "{'program': 'x0 * x1'}",
   'x0 * x1',
+  'As in [1]:\nx0 * x1',
   'The parent was x0 + 1.\nNew program: x0 * x1',
 ])('reads one program in %j', (reply) => expect(textsIn(reply, 1)).toEqual(['x0 * x1']));
 

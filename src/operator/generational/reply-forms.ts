@@ -30,9 +30,11 @@ export function programsForm(
   return {
     ...jsonForm(key, 'string', count === 1 ? undefined : count, String.raw`"\"" program "\""`, rules),
     read(reply) {
-      const given = valuesIn(reply, key)?.map((value) => (typeof value === 'string' ? value : ''));
+      const strings = valuesIn(reply, key)?.filter((value) => typeof value === 'string');
+      // A list of numbers in plain text, such as a footnote's [1], is no answer.
+      const given = strings?.length || reply.startsWith('{') ? strings : undefined;
       const texts = given ?? (count === 1 ? [reply] : offeredLines(language, reply, parents, count));
-      const readings = texts.filter(Boolean).map((text) => findProgram(language, text, parents[0]));
+      const readings = texts.map((text) => findProgram(language, text, parents[0]));
       const programs = readings.flatMap((reading) => (reading.ok ? reading.value : []));
       if (programs.length > 0) return ok(programs.slice(0, count));
       return readings.find((reading) => !reading.ok) ?? fail('no-program', 'The reply holds no program.');

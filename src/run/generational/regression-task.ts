@@ -127,17 +127,22 @@ function resultsOn(
     test: of(split.test),
     heldOut: of(split.heldOut),
   });
-  const front = errorSizeFront(candidates);
+  const front = errorSizeFront(candidates).map((point) => ({
+    ...point,
+    testMse: errorsOn(language, point.program, split.test).mse,
+  }));
+  // On a small table training error cannot tell a law from a fit to its noise, and test error can.
+  const tested = front.flatMap((point) => (point.testMse === null ? [] : { ...point, mse: point.testMse }));
   return {
-    bestForItsSize: bestForItsSize(front, split.train)!.candidate.id,
+    bestForItsSize: bestForItsSize(tested, split.test)?.candidate.id,
     rows: bySplit(({ target }) => target.length),
-    front: front.map(({ candidate, program, mse }) => ({
+    front: front.map(({ candidate, program, mse, testMse }) => ({
       id: candidate.id,
       program: program.text,
       latex: printLatex(language.treeOf(program)),
       size: program.size,
       trainMse: mse,
-      testMse: errorsOn(language, program, split.test).mse,
+      testMse,
     })),
     predictions: bySplit((rows) => {
       const sample = sampleOf(rows, PLOTTED_ROWS);
