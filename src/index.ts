@@ -7,6 +7,7 @@ export { AskTellSearch, type SearchOptions, type Trial } from './api/search.ts';
 export { exportRun, replay, report, resume } from './api/stored.ts';
 export { type StudyOptions, study } from './api/study.ts';
 export type { RunSummary } from './api/summary.ts';
+export { view } from './api/view.ts';
 export { InputError, RamifyError, Stopped } from './common/errors.ts';
 export type { Language } from './language/language.ts';
 export { loadLanguage } from './language/load.ts';
