@@ -1,8 +1,9 @@
 import type { Settings } from '../lineage/run.ts';
 import type { Hooks } from '../run/hooks.ts';
 import { startRuns } from '../run/session.ts';
+import { type Estimate, estimate } from '../run/study/estimate.ts';
 import { studySettings } from '../run/study/file.ts';
-import { planStudy } from '../run/study/plan.ts';
+import { planStudy, staged } from '../run/study/plan.ts';
 import { publish, type Result } from './result.ts';
 
 /** The options of `chain` or `evolve`, where a list sweeps. */
@@ -14,6 +15,10 @@ export type StudyOptions = Settings & {
   readonly cells?: readonly Settings[];
   /** A list, a text file with one a line, or an earlier study's folder from which four are picked. */
   readonly instructions?: string | readonly string[];
+  /** How many paraphrases of `instruction` the model writes, to be swept beside it. */
+  readonly paraphrases?: number;
+  /** Gives an estimate of calls and cost, and runs nothing. */
+  readonly dryRun?: boolean;
 };
 
 /**
@@ -22,6 +27,9 @@ export type StudyOptions = Settings & {
  * @example
  * const { runs } = await study({ temperature: [0.5, 1], start: ['small', 'large'], repeats: 5 });
  */
-export async function study(options: StudyOptions, hooks: Hooks = {}): Promise<Result> {
-  return publish(await startRuns(await planStudy(studySettings(options), hooks), hooks, 'study'));
+export async function study(options: StudyOptions & { dryRun: true }, hooks?: Hooks): Promise<Estimate>;
+export async function study(options: StudyOptions, hooks?: Hooks): Promise<Result>;
+export async function study({ dryRun, ...options }: StudyOptions, hooks: Hooks = {}): Promise<Result | Estimate> {
+  const planned = await planStudy(studySettings(options), hooks, Boolean(dryRun));
+  return dryRun ? estimate(planned) : publish(await startRuns(staged(planned), hooks, 'study'));
 }

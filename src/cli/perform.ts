@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { Hooks, Result } from '../index.ts';
+import { type Estimate, estimateInWords } from './estimate.ts';
 
 type Library = typeof import('../index.ts');
 
@@ -11,7 +12,7 @@ export const EXIT = { failed: 1, badInput: 2, interrupted: 130 } as const;
  */
 export async function perform(
   command: Command,
-  work: (ramify: Library, hooks: Hooks) => Promise<Result | undefined>,
+  work: (ramify: Library, hooks: Hooks) => Promise<Result | Estimate | undefined>,
 ): Promise<void> {
   const signal = interruption();
   const [ramify, { ProgressDisplay, printable }] = await Promise.all([import('../index.ts'), import('./progress.ts')]);
@@ -21,9 +22,11 @@ export async function perform(
     const result = await work(ramify, { signal, onProgress, onNotice }).finally(() => display.stop());
     if (result) {
       const { json } = command.opts();
-      (json ? console.error : console.log)(printable(`\n${closingWords(result)}`));
+      (json ? console.error : console.log)(
+        printable('out' in result ? `\n${closingWords(result)}` : estimateInWords(result)),
+      );
       if (json) console.log(JSON.stringify(result));
-      if (result.runs.some(({ status }) => status === 'failed')) process.exitCode = EXIT.failed;
+      if ('out' in result && result.runs.some(({ status }) => status === 'failed')) process.exitCode = EXIT.failed;
     }
   } catch (error) {
     if (!(error instanceof ramify.RamifyError)) throw error;

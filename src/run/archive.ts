@@ -14,14 +14,22 @@ export class Archive {
 
   constructor(store: Store) {
     this.store = store;
-    this.reader = new StoreReader(store).catchUp((event) => {
-      if (event.type === 'header') this.#histories[event.run] = new History();
-      this.#histories[event.run]?.add(event);
-    });
+    this.reader = new StoreReader(store);
+    this.#takeIn();
   }
 
   static open(folder: string, mode: 'read' | 'write'): Archive {
     return new Archive(new Store(folder, mode));
+  }
+
+  /** Stores new runs. None may be under way. */
+  add(runs: readonly PlannedRun[]): void {
+    for (const [index, run] of runs.entries()) {
+      const id = this.reader.logs.length + index;
+      this.store.append(id, 'header', 0, { ...run, id });
+    }
+    this.store.commit();
+    this.#takeIn();
   }
 
   historyOf(id: number): History {
@@ -36,5 +44,12 @@ export class Archive {
 
   runs(): StoredRun[] {
     return this.reader.logs.map((_, id) => this.run(id));
+  }
+
+  #takeIn(): void {
+    this.reader.catchUp((event) => {
+      if (event.type === 'header') this.#histories[event.run] = new History();
+      this.#histories[event.run]?.add(event);
+    });
   }
 }

@@ -9,6 +9,7 @@ import type { Hooks } from './hooks.ts';
 import type { Job } from './job.ts';
 import { Diverged, Journal } from './journal.ts';
 import type { Limits } from './limits.ts';
+import type { Stage } from './stages.ts';
 import { Tally } from './tally.ts';
 
 const PROGRESS_MS = 100;
@@ -37,9 +38,9 @@ export class Conductor {
   }
 
   /** `jobs` is keyed by the id of the run. */
-  async conduct(jobs: ReadonlyMap<number, Job>): Promise<void> {
+  async conduct(stage: Stage, jobs: ReadonlyMap<number, Job>): Promise<void> {
     const runs = [...jobs.keys()].map((id) => this.#archive.run(id));
-    for (const { id, plan } of runs) this.#tallies.set(id, new Tally(plan.length));
+    for (const [id, { plan }] of stage) this.#tallies.set(id, new Tally(plan.length));
     const deadline = this.#startClock();
     const ticker = setInterval(() => this.#showProgress(), PROGRESS_MS);
     const finish = (run: StoredRun): Promise<void> => this.#finish(run, jobs.get(run.id)!);
@@ -58,7 +59,7 @@ export class Conductor {
     const { store } = this.#archive;
     try {
       // A search that gave up would only replay its way to the same failure.
-      const gaveUp = this.#archive.reader.logs[run.id]!.ending.isFinal;
+      const gaveUp = run.status === 'failed' && this.#archive.reader.logs[run.id]!.ending.isFinal;
       store.append(run.id, 'begin', 0, null);
       if (gaveUp) this.#restart(run.id);
       const ending = await this.#attempt(run, job).then(

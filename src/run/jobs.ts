@@ -5,6 +5,8 @@ const OPENERS: Readonly<Record<string, () => Promise<OpenJob<never>>>> = {
   chain: async () => (await import('./chain/job.ts')).openChain,
   generational: async () => (await import('./generational/job.ts')).openGenerational,
   islands: async () => (await import('./islands/job.ts')).openIslands,
+  paraphrase: async () => (await import('./study/paraphrase.ts')).openParaphrase,
+  race: async () => (await import('./race/job.ts')).openEntrant,
 };
 
 export async function openJob(run: NumberedRun, workplace: Workplace): Promise<Job> {

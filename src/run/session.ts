@@ -4,6 +4,7 @@ import type { Run } from '../lineage/run.ts';
 import { ModelError } from '../model/errors.ts';
 import { planModels } from '../model/plan.ts';
 import { openModels } from '../model/pool.ts';
+import type { ModelSettings } from '../model/settings.ts';
 import { WHOLE_STORE } from '../store/events.ts';
 import { claimFolder, refuseIfTaken } from '../store/folder.ts';
 import { Store } from '../store/store.ts';
@@ -13,6 +14,8 @@ import type { Hooks } from './hooks.ts';
 import type { Job, PlannedRun, Prepared } from './job.ts';
 import { openJob } from './jobs.ts';
 import { type Limits, limitsIn } from './limits.ts';
+import { nextStage, type Stage } from './stages.ts';
+import type { ParaphrasePlan } from './study/paraphrase.ts';
 import { SharedWorkplace } from './workplace.ts';
 
 const DEFAULT_CONCURRENCY = 8;
@@ -30,15 +33,15 @@ export async function startRuns(
   name: string = planned[0]!.command,
 ): Promise<Stored> {
   if (options.out !== undefined) refuseIfTaken(options.out);
-  return withMeans(new Map(planned.entries()), limitsIn(options), hooks, async (conduct) => {
+  const first = new Map(planned.entries());
+  return withMeans(first, planned, limitsIn(options), hooks, async (conduct) => {
     const claim = claimFolder(options.out, name);
     const store = new Store(claim.folder, 'create');
     let fault: unknown;
     try {
-      for (const [id, run] of planned.entries()) store.append(id, 'header', 0, { id, ...run });
-      store.commit();
       const archive = new Archive(store);
-      const errors = await conduct(archive);
+      archive.add(planned);
+      const errors = await conduct(archive, await nextStage(archive, hooks));
       const runs = archive.runs();
       const isStillborn = errors.length === runs.length && runs.every(({ calls }) => calls.length === 0);
       fault = isStillborn ? errors.find(isBadInput) : undefined;
@@ -55,29 +58,29 @@ export async function startRuns(
 export async function resumeRuns(folder: string, given: Limits, hooks: Hooks): Promise<Stored> {
   const archive = Archive.open(folder, 'write');
   try {
-    const open = archive.runs().filter(({ status }) => status !== 'complete');
+    const stage = await nextStage(archive, hooks);
+    const open = archive.runs().filter(({ id, plan }) => stage.has(id) || plan.job === 'race');
     const changes = Object.entries(given).filter(([, value]) => value !== undefined);
     const limits = { ...archive.reader.limits, ...Object.fromEntries(changes) };
-    if (open.length > 0)
-      await withMeans(new Map(open.map((run) => [run.id, run])), limits, hooks, (conduct) => conduct(archive));
+    if (stage.size > 0) await withMeans(stage, open, limits, hooks, (conduct) => conduct(archive, stage));
     return { folder: archive.store.folder, runs: archive.runs() };
   } finally {
     archive.store.close();
   }
 }
 
-/** Opens the runs' jobs and models for as long as `work` lasts. `conduct` returns what made runs fail. */
+/**
+ * Opens the jobs of the `first` stage, and the models of all the runs `ahead`, for as long as `work` lasts.
+ * `conduct` goes from stage to stage until one is left unfinished, and returns what made its runs fail.
+ */
 async function withMeans<T>(
-  runs: ReadonlyMap<number, PlannedRun>,
+  first: Stage,
+  ahead: readonly PlannedRun[],
   asked: Limits,
   hooks: Hooks,
-  work: (conduct: (archive: Archive) => Promise<unknown[]>) => Promise<T>,
+  work: (conduct: (archive: Archive, stage: Stage) => Promise<unknown[]>) => Promise<T>,
 ): Promise<T> {
-  const models = [
-    ...new Map(
-      [...runs.values()].flatMap(({ plan }) => plan.models.map((model) => [JSON.stringify(model), model] as const)),
-    ).values(),
-  ];
+  const models = [...new Map(ahead.flatMap(modelsOf).map((model) => [JSON.stringify(model), model])).values()];
   const workplace = new SharedWorkplace(hooks);
   const halt = new AbortController();
   setMaxListeners(0, halt.signal);
@@ -85,8 +88,18 @@ async function withMeans<T>(
   hooks.signal?.addEventListener('abort', interrupt);
   if (hooks.signal?.aborted) interrupt();
   try {
-    const jobs = new Map<number, Job>();
-    for (const [id, run] of runs) jobs.set(id, await openJob({ ...run, id }, workplace));
+    const opened = new Map<string, Job>();
+    const open = async (stage: Stage): Promise<Map<number, Job>> => {
+      const jobs = new Map<number, Job>();
+      for (const [id, run] of stage) {
+        // A race gives the same run another length in each round.
+        const key = `${id} to ${run.plan.length.total}`;
+        if (!opened.has(key)) opened.set(key, await openJob({ ...run, id }, workplace));
+        jobs.set(id, opened.get(key)!);
+      }
+      return jobs;
+    };
+    await open(first);
     // A job may supply a key that its config holds.
     const limits = { ...asked, ...(await planModels(models, asked)).caps };
     const pool = await workplace.shared('models', () =>
@@ -97,17 +110,28 @@ async function withMeans<T>(
         custom: hooks.models,
       }),
     );
-    return await work(async (archive) => {
-      workplace.storeFolder = archive.store.folder;
-      archive.store.append(WHOLE_STORE, 'limits', 0, limits);
-      const conductor = new Conductor(archive, pool, limits, halt, hooks);
-      await conductor.conduct(jobs);
-      return conductor.errors;
+    return await work(async (archive, stage) => {
+      const { store } = archive;
+      workplace.storeFolder = store.folder;
+      store.append(WHOLE_STORE, 'limits', 0, limits);
+      for (;;) {
+        const conductor = new Conductor(archive, pool, limits, halt, hooks);
+        await conductor.conduct(stage, await open(stage));
+        if ([...stage.keys()].some((id) => archive.run(id).status !== 'complete')) return conductor.errors;
+        stage = await nextStage(archive, hooks);
+        if (stage.size === 0) return [];
+        // Its journals are those of the time when it was opened.
+        archive = new Archive(store);
+      }
     });
   } finally {
     hooks.signal?.removeEventListener('abort', interrupt);
     await workplace.close();
   }
+}
+
+function modelsOf({ plan }: PlannedRun): readonly ModelSettings[] {
+  return [...plan.models, ...((plan as Partial<ParaphrasePlan>).sequel ?? []).flatMap(modelsOf)];
 }
 
 function isBadInput(error: unknown): boolean {

@@ -11,21 +11,23 @@ export function addStudy(program: Command): void {
     .option('--generations <n>', 'generations of each evolution', number)
     .option('--population <n>', 'population of each evolution', number)
     .option('--iterations <n>', 'iterations of each evolution of code', number);
-  grantFlags(sweepFlags(command)).action((file, flags) => {
+  grantFlags(sweepFlags(command, 'steps of each chain')).action((file, flags) => {
     const { grants, rest } = grantsIn(flags);
     return perform(command, (ramify, hooks) => ramify.study(runOptions({ ...rest, file }), { ...hooks, grants }));
   });
 }
 
 /** The flags of a command that compares chains. */
-export function sweepFlags(command: Command): Command {
+export function sweepFlags(command: Command, aboutSteps: string): Command {
   const listed = (text: string, earlier: readonly string[] = []): string[] => [...earlier, text];
   command
     .option('--instructions <path>', "a text file, one a line, or an earlier study's folder from which four are picked")
     .option('--instruction <text>', 'an instruction; repeat the flag for several', listed)
+    .option('--paraphrases <n>', 'have the model reword the instruction in so many ways', number)
     .option('--language <name>', 'the language of the chains')
     .option('--start <program>', 'the start of the chains; repeat the flag for several', listed)
-    .option('--steps <n>', 'steps of each chain', number);
+    .option('--steps <n>', aboutSteps, number)
+    .option('--dry-run', 'print the runs, calls and estimated cost, and run nothing');
   const model = runFlags(command).options.find(({ long }) => long === '--model')!;
   model.argParser(listed).description += '; repeat the flag for several';
   return command;

@@ -23,6 +23,8 @@ export function studySettings({ file, ...rest }: Settings): Settings {
   const overridden = [
     ...Object.keys(given),
     ...(INSTRUCTION_KEYS.some((key) => key in given) ? INSTRUCTION_KEYS : []),
+    ...('paraphrases' in given ? ['instructions'] : []),
+    ...('instructions' in given ? ['paraphrases'] : []),
     ...('model' in given ? OF_THE_MODEL : []),
     ...('model' in given && 'model' in written && !isSameProvider ? OF_THE_PROVIDER : []),
   ];

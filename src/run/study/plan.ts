@@ -3,7 +3,7 @@ import { InputError } from '../../common/errors.ts';
 import { didYouMean } from '../../common/suggest.ts';
 import { validate } from '../../common/validate.ts';
 import type { Settings } from '../../lineage/run.ts';
-import { chainOptionsSchema, planChain } from '../chain/plan.ts';
+import { chainOptionsSchema, DEFAULT_INSTRUCTION, planChain } from '../chain/plan.ts';
 import { planEvolution } from '../evolve/plan.ts';
 import type { Hooks } from '../hooks.ts';
 import type { Prepared } from '../job.ts';
@@ -12,8 +12,11 @@ import { isSettings } from '../settings-file.ts';
 import { type Combination, runsInCells } from './cells.ts';
 import { defined } from './file.ts';
 import { instructionsFrom } from './instructions.ts';
+import { withoutKeys } from './keyless.ts';
+import { blanksFor, paraphraseRun } from './paraphrase.ts';
 import { combinationsOf, MAX_RUNS, refuseIfTooMany } from './sweep.ts';
 
+const MAX_PARAPHRASES = 500;
 const OWN_KEYS = ['command', 'cells', 'instructions', 'paraphrases', 'label'];
 const wholeSchema = z.object({
   ...limitsShape,
@@ -26,15 +29,17 @@ const wholeSchema = z.object({
     .default('chain'),
 });
 
+/** The runs of a study's cells, with blanks for the instructions that a model is yet to write. */
+export type Study = Prepared & { readonly paraphrasing?: { readonly instruction: string; readonly count: number } };
+
 /** Plans every cell, so that a fault in the last is found before the first is paid for. */
-export async function planStudy(
-  settings: Settings,
-  hooks: Hooks,
-  adapt = (options: Settings): Settings => options,
-): Promise<Prepared> {
+export async function planStudy(settings: Settings, hooks: Hooks, isDryRun: boolean): Promise<Study> {
   refuseMisspeltKeys(settings);
   const names = new Map<string, string>();
-  const swept = combinationsOf(withInstructions(settings, names));
+  const { paraphrases: count, ...rest } = settings;
+  const paraphrasing = count === undefined ? undefined : paraphrasingOf(settings);
+  const blanks = paraphrasing && { instruction: blanksFor(paraphrasing.instruction, paraphrasing.count) };
+  const swept = combinationsOf(withInstructions({ ...rest, ...blanks }, names));
   const { command, ...options } = validate(wholeSchema, settings);
   const said = new Set<string>();
   const onNotice: Hooks['onNotice'] = (notice) => {
@@ -43,14 +48,30 @@ export async function planStudy(
   const combinations: Combination[] = [];
   let planned = 0;
   for (const combination of swept) {
-    const given = adapt(optionsOf(combination));
+    const given = isDryRun ? withoutKeys(optionsOf(combination)) : optionsOf(combination);
     const { runs } = await (command === 'chain' ? planChain(given) : planEvolution(given, { ...hooks, onNotice }));
     // Repeats of cells that turn out alike count once, so this bound only keeps the planning itself small.
     planned += runs.length;
     if (planned > MAX_RUNS * 100) refuseIfTooMany(planned, 'runs');
     combinations.push({ settings: combination, runs });
   }
-  return { runs: runsInCells(combinations, names), options };
+  return { runs: runsInCells(combinations, names), options, paraphrasing };
+}
+
+/** What the store begins with. */
+export function staged({ runs, options, paraphrasing }: Study): Prepared {
+  return { runs: paraphrasing ? [paraphraseRun(runs, paraphrasing.instruction, paraphrasing.count)] : runs, options };
+}
+
+function paraphrasingOf({
+  paraphrases,
+  instructions,
+  instruction = DEFAULT_INSTRUCTION,
+}: Settings): Study['paraphrasing'] {
+  const [line, ...more] = [instruction].flat();
+  if (instructions !== undefined || more.length > 0 || typeof line !== 'string')
+    throw new InputError('paraphrases: they are made from one line, so give one "instruction" and no "instructions".');
+  return { instruction: line.trim(), count: validate(z.int().min(1).max(MAX_PARAPHRASES), paraphrases, 'paraphrases') };
 }
 
 /** Turns each `instructions` into a list under `instruction`, and notes the names. */
