@@ -29,12 +29,22 @@ type WithSequence = <Result>(
   work: (loan: Loan) => Promise<Result>,
 ) => Promise<Result>;
 
-/** Lends each call the idle sequence that has already read most of its prompt. */
+interface Waiter {
+  readonly prompt: Token[];
+  passedOver: number;
+  serve(sequence: LlamaContextSequence): Promise<void>;
+}
+
+/** How often a call lets later ones go first. It bounds the wait of a prompt that shares nothing with the others. */
+const MOST_PASSES = 32;
+
+/** Pairs waiting calls with idle sequences so that as little as possible of a prompt is read twice. */
 export function sequencePool(context: LlamaContext): { withSequence: WithSequence; idle(): Promise<void> } {
   const sequences = Array.from({ length: context.totalSequences }, () => context.getSequence());
   const busy = new Set<LlamaContextSequence>();
   const queue = new PQueue({ concurrency: sequences.length });
   const ready: (() => void)[] = [];
+  const waiting: Waiter[] = [];
 
   function stepIfAllReady(): void {
     if (ready.length === busy.size) for (const resume of ready.splice(0)) setImmediate(resume);
@@ -46,35 +56,50 @@ export function sequencePool(context: LlamaContext): { withSequence: WithSequenc
       stepIfAllReady();
     });
 
+  function serveNext(): Promise<void> {
+    const idle = sequences.filter((sequence) => !busy.has(sequence));
+    const due = waiting[0]!.passedOver >= MOST_PASSES ? 1 : MOST_PASSES;
+    const { waiter, sequence } = waiting
+      .slice(0, due)
+      .flatMap((waiter) =>
+        idle.map((sequence) => ({
+          waiter,
+          sequence,
+          shared: sequence.compareContextTokens(waiter.prompt).firstDifferentIndex,
+        })),
+      )
+      .reduce((best, pair) => (pair.shared > best.shared ? pair : best));
+    const place = waiting.indexOf(waiter);
+    for (const earlier of waiting.slice(0, place)) earlier.passedOver++;
+    waiting.splice(place, 1);
+    return waiter.serve(sequence);
+  }
+
   const withSequence: WithSequence = (prompt, signal, work) => {
-    // The queue gets no signal: it would free an aborted call's place while its sequence is still being decoded.
-    const result = queue.add(async () => {
+    async function lend(sequence: LlamaContextSequence): ReturnType<typeof work> {
       signal.throwIfAborted();
-      const shared = (sequence: LlamaContextSequence): number =>
-        sequence.compareContextTokens(prompt).firstDifferentIndex;
-      const sequence = sequences
-        .filter((candidate) => !busy.has(candidate))
-        .reduce((best, candidate) => (shared(candidate) > shared(best) ? candidate : best));
       busy.add(sequence);
       try {
         // The last token is always read again, as its logits are not kept.
         await sequence.adaptStateToTokens(prompt.slice(0, -1), false);
         const unread = prompt.slice(sequence.nextTokenIndex);
-        return await work({
-          sequence,
-          unread,
-          evaluationPriority: (sequences.indexOf(sequence) + 1) as EvaluationPriority,
-          inStep,
-        });
+        const evaluationPriority = (sequences.indexOf(sequence) + 1) as EvaluationPriority;
+        return await work({ sequence, unread, evaluationPriority, inStep });
       } finally {
         busy.delete(sequence);
         stepIfAllReady();
       }
-    });
+    }
     return new Promise((resolve, reject) => {
       const abort = (): void => reject(signal.reason);
       signal.addEventListener('abort', abort);
-      result.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+      const serve = (sequence: LlamaContextSequence): Promise<void> =>
+        lend(sequence)
+          .then(resolve, reject)
+          .finally(() => signal.removeEventListener('abort', abort));
+      waiting.push({ prompt, passedOver: 0, serve });
+      // The queue gets no signal: it would free an aborted call's place while its sequence is still being decoded.
+      void queue.add(serveNext);
     });
   };
 
