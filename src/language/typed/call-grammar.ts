@@ -8,12 +8,16 @@ export function callGrammar(set: PrimitiveSet, maxDepth = Infinity): string {
   const types = [...set.byType.keys()];
   const rules = new Map<string, string>();
 
+  const fitting = (type: string, depth: number): Primitive[] =>
+    set.byType.get(type)!.filter((primitive) => leastDepthWith(primitive, set.leastDepth) <= depth);
+  const anyOf = (primitives: readonly Primitive[], depth: number): string =>
+    primitives.map((primitive) => alternative(primitive, Math.max(0, depth - 1))).join(' | ');
+
   function ruleFor(type: string, depth: number): string {
     const rule = `type${types.indexOf(type)}${depth === Infinity ? '' : `-depth${depth}`}`;
     if (rules.has(rule)) return rule;
     rules.set(rule, '');
-    const fitting = set.byType.get(type)!.filter((primitive) => leastDepthWith(primitive, set.leastDepth) <= depth);
-    rules.set(rule, fitting.map((primitive) => alternative(primitive, Math.max(0, depth - 1))).join(' | '));
+    rules.set(rule, anyOf(fitting(type, depth), depth));
     return rule;
   }
 
@@ -24,6 +28,11 @@ export function callGrammar(set: PrimitiveSet, maxDepth = Infinity): string {
     return `"${name}(" ${args.map((type) => ruleFor(type, argDepth)).join(' "," " "? ')} ")"`;
   }
 
-  const start = ruleFor(set.root, Math.max(maxDepth, set.leastDepth.get(set.root)!));
+  // A lone name that is not a required one, such as NO_OP, is the commonest invalid reply, and easy to rule out.
+  const canStandAlone = ({ name, args }: Primitive): boolean =>
+    args.length > 0 || set.required.length === 0 || set.required.includes(name);
+  const depth = Math.max(maxDepth, set.leastDepth.get(set.root)!);
+  const tops = fitting(set.root, depth).filter(canStandAlone);
+  const start = tops.length > 0 ? anyOf(tops, depth) : ruleFor(set.root, depth);
   return [`program ::= ${start}`, ...[...rules].map(([rule, body]) => `${rule} ::= ${body}`)].join('\n');
 }
