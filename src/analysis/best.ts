@@ -2,9 +2,6 @@ import type { Candidate, Program } from '../lineage/candidate.ts';
 import { type BestNote, type EvolutionNotes, NO_ESTIMATE } from '../lineage/notes.ts';
 import type { Run } from '../lineage/run.ts';
 
-/** A candidate with what it earned. */
-export type Scored = BestNote;
-
 /** What a search picked as its best, which may have no true score. */
 export interface Picked extends Pick<BestNote, 'id' | 'program'> {
   readonly score: number | null;
@@ -29,7 +26,10 @@ export const resultsOf = ({ notes, status }: Run): EvolutionNotes => (status ===
 export function bestOf(run: Run): BestNote | undefined {
   let { best } = resultsOf(run);
   if (best) return best;
-  for (const candidate of run.candidates) {
+  // Islands confirm a best by a second evaluation before they pick it; until then its score may be luck.
+  const picked = new Set(run.censuses.flatMap(({ members }) => members));
+  const eligible = run.plan.job === 'islands' ? run.candidates.filter(({ id }) => picked.has(id)) : run.candidates;
+  for (const candidate of eligible) {
     const { id, evaluation } = candidate;
     if (!evaluation?.ok || (best && evaluation.score <= best.score)) continue;
     best = { id, program: heldProgramOf(candidate).text, score: evaluation.score, metrics: evaluation.metrics ?? {} };

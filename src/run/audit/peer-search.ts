@@ -1,4 +1,3 @@
-import type { Scored } from '../../analysis/best.ts';
 import { gainsOf } from '../../analysis/gains.ts';
 import { InputError } from '../../common/errors.ts';
 import type { Language } from '../../language/language.ts';
@@ -6,6 +5,7 @@ import { fileReader } from '../../language/source/file-reader.ts';
 import { fileNameFor, languageNameOf } from '../../language/source/names.ts';
 import { isSource, sourceLanguage } from '../../language/source/source-language.ts';
 import type { Candidate } from '../../lineage/candidate.ts';
+import type { BestNote } from '../../lineage/notes.ts';
 import type { ImportedRun } from '../../store/import-run.ts';
 import type { PeerRun } from '../../store/peers/peer-run.ts';
 import { lineageOf } from './lineage.ts';
@@ -47,7 +47,7 @@ async function languageOf({ records, language: recorded = 'python' }: PeerRun, n
   return sourceLanguage([{ path, language, isLenient: reading.ok && reading.value.isDoubtful }]);
 }
 
-function bestOf(candidates: readonly Candidate[]): Scored | undefined {
+function bestOf(candidates: readonly Candidate[]): BestNote | undefined {
   const best = gainsOf(candidates).bests.at(-1);
   if (!best) return undefined;
   const { id, program, evaluation } = candidates[best.at - 1]!;
