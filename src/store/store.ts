@@ -94,6 +94,12 @@ export class Store {
   }
 
   close(): void {
+    // The library keeps the file open until its statements are collected, so the log would stay beside it till then.
+    try {
+      if (this.#lock) this.#database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+    } catch {
+      // On a full disk the log stays, and is read with the file.
+    }
     this.#database.close();
     this.#lock?.close();
   }

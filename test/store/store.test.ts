@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import Papa from 'papaparse';
@@ -28,6 +28,12 @@ test('any text comes back as it went in, over many pages of events', () => {
   const texts = ['a\0b', '\ud800', '%s "\\', ...fc.sample(fc.string({ unit: 'binary' }), 6000)];
   const { folder, candidates } = stored(texts);
   expect(readRuns(folder)[0].candidates).toEqual(candidates);
+});
+
+test('the one file is the whole run as soon as the store is closed', () => {
+  const { folder, candidates } = stored(['x']);
+  const copy = scratch({ 'run.sqlite': readFileSync(join(folder, 'run.sqlite')) });
+  expect(readRuns(copy)[0].candidates).toEqual(candidates);
 });
 
 test('a store has one writer at a time, and any number of readers', () => {

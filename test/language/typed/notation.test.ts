@@ -117,3 +117,8 @@ describe.each(languages)('%s', (_, language) => {
     expect(Math.max(...depths)).toBe(limit);
   });
 });
+
+test('the grammar offers no lone name that would only go back for repair', () => {
+  const [top] = gridworld.notation.grammar(0).split('\n');
+  expect(top).toBe('program ::= "MOVE_FORWARD" | "TURN_LEFT" | "TURN_RIGHT"');
+});
