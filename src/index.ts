@@ -30,3 +30,4 @@ export type { Hooks, Progress } from './run/hooks.ts';
 export type { Limits } from './run/limits.ts';
 export type { ExportFormat } from './store/export.ts';
 export { readRuns } from './store/reader.ts';
+export { race } from './api/race.ts';
