@@ -5,6 +5,7 @@ import { addAudit } from './commands/audit.ts';
 import { addChain } from './commands/chain.ts';
 import { addEvolve } from './commands/evolve.ts';
 import { addPrompts } from './commands/prompts.ts';
+import { addRace } from './commands/race.ts';
 import { addStoredRunCommands } from './commands/stored.ts';
 import { addStudy } from './commands/study.ts';
 import { EXIT } from './perform.ts';
@@ -20,5 +21,5 @@ const program = new Command('ramify')
   .version(manifest.version)
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : EXIT.badInput));
 
-for (const add of [addChain, addEvolve, addStudy, addAudit, addStoredRunCommands, addPrompts]) add(program);
+for (const add of [addChain, addEvolve, addStudy, addRace, addAudit, addStoredRunCommands, addPrompts]) add(program);
 await program.parseAsync();
