@@ -8,6 +8,7 @@ import { addPrompts } from './commands/prompts.ts';
 import { addRace } from './commands/race.ts';
 import { addStoredRunCommands } from './commands/stored.ts';
 import { addStudy } from './commands/study.ts';
+import { addView } from './commands/view.ts';
 import { EXIT } from './perform.ts';
 
 // A reader such as `head` may close the pipe early.
@@ -21,5 +22,6 @@ const program = new Command('ramify')
   .version(manifest.version)
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : EXIT.badInput));
 
-for (const add of [addChain, addEvolve, addStudy, addRace, addAudit, addStoredRunCommands, addPrompts]) add(program);
+for (const add of [addChain, addEvolve, addStudy, addRace, addAudit, addStoredRunCommands, addView, addPrompts])
+  add(program);
 await program.parseAsync();
