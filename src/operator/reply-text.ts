@@ -12,7 +12,10 @@ export interface PlacedBlock extends FencedBlock {
 }
 
 const FENCE = /`{3,}|~{3,}/;
-const FENCE_OR_TAG = new RegExp(`${FENCE.source}|<(/?)(think|thinking|reasoning)>`);
+/** Mistral's models write `[THINK]`; in lower case that is an index in code. */
+const FENCE_OR_TAG = new RegExp(
+  `${FENCE.source}|[<[](/?)((?:seed:)?think|thinking|thought|reasoning)(?:>|(?<=\\[/?think)\\])`,
+);
 /** On one line nothing sets a tag apart from the code's first word, so only these count. */
 const ONE_LINE_TAG = /^(python|py|javascript|js|typescript|ts|json|yaml|text|plaintext|lisp|cpp|rust|java)\s+/i;
 /** How far back the start of a line is looked for, which keeps one huge line linear. */
@@ -30,7 +33,7 @@ export function withoutReasoning(reply: string): string {
       const block = mark.index < unclosedUntil ? undefined : blockAt(reply, mark.index, found);
       if (block?.closed) marks.lastIndex = block.end;
       else if (block) unclosedUntil = block.end;
-    } else if (!isQuoted(lineBefore(reply, mark.index, from), !slash)) {
+    } else if (!isIndex(found) && !isQuoted(lineBefore(reply, mark.index, from), !slash)) {
       answer = slash ? '' : answer + reply.slice(from, mark.index);
       from = slash ? marks.lastIndex : endOfReasoning(reply, marks.lastIndex, name);
       marks.lastIndex = from;
@@ -40,8 +43,13 @@ export function withoutReasoning(reply: string): string {
   return from === 0 ? reply : (answer + reply.slice(from)).replace(/^\s*\n/, '').trimEnd();
 }
 
+function isIndex(tag: string): boolean {
+  return tag.startsWith('[') && tag !== tag.toUpperCase();
+}
+
 function endOfReasoning(reply: string, from: number, name: string): number {
-  const closing = new RegExp(`(?<!["'\`])</${name}>|</${name}>(?!["'\`])`, 'gi');
+  const tag = `[<[]/${name}[>\\]]`;
+  const closing = new RegExp(`(?<!["'\`])${tag}|${tag}(?!["'\`])`, 'gi');
   closing.lastIndex = from;
   return closing.test(reply) ? closing.lastIndex : reply.length;
 }

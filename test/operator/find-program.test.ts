@@ -30,12 +30,39 @@ describe('finds the child', () => {
     `I change IS_WALL(FORWARD) and TURN_LEFT, which gives ${CHILD} as the result (two changes).`,
     `${CHILD}\n\nChanges:\n- Condition: IS_WALL(LEFT)\n- Action: TURN_RIGHT`,
     `${FENCE}\nIF(IS_WALL(LEFT), // was FORWARD\n  TURN_RIGHT, # was TURN_LEFT (flipped)\n  MOVE_FORWARD)\n${FENCE}`,
+    `Here is a mutation of the current program:\n\n${CHILD}`,
+    `Here's a mutated version of the original:\n${CHILD}\n\nI put in IS_WALL(LEFT) as the test.`,
+    `I made two changes to the current program.\n${CHILD}`,
+    `Current program:\n${FENCE}\n${CHILD}\n${FENCE}`,
+    `${CHILD}\nTURN_RIGHT replaces TURN_LEFT.`,
+    `The test becomes:\n${FENCE}\nIS_WALL(LEFT)\n${FENCE}\nResult:\n${CHILD}`,
+    `Draft: PROGN(${CHILD},TURN_LEFT)\nThat is too long.\nFinal answer: ${CHILD}`,
+    `${FENCE}\n// Original\n${PARENT}\n\n// Mutated\n${CHILD}\n${FENCE}`,
+    `${FENCE}diff\n- ${PARENT}\n+ ${CHILD}\n${FENCE}`,
   ])('in %j', (reply) => expect(found(reply)).toBe(CHILD));
 
   test('that is one action', () => {
     expect(found('Sure!\n\nTURN_RIGHT', 'MOVE_FORWARD')).toBe('TURN_RIGHT');
     expect(found('The mutated program is TURN_RIGHT.', 'MOVE_FORWARD')).toBe('TURN_RIGHT');
     expect(found(`Original: ${PARENT}\nMutated: TURN_RIGHT`)).toBe('TURN_RIGHT');
+  });
+
+  test('that is shorter than the quoted parent', () => {
+    expect(found(`Current:\n${FENCE}lisp\n${PARENT}\n${FENCE}\nAfter: TURN_RIGHT`)).toBe('TURN_RIGHT');
+    expect(found(`${FENCE}\n${PARENT}\n${FENCE}\nNew program: TURN_LEFT`)).toBe('TURN_LEFT');
+    expect(found(`${FENCE}\n${PARENT}\n${FENCE}\nMutated: TURN_RIGHT`)).toBe('TURN_RIGHT');
+    expect(found(`${FENCE}TURN_RIGHT\n${FENCE}`)).toBe('TURN_RIGHT');
+  });
+
+  test.each([
+    `\n\n- Old subtree: ${PARENT}\n- New subtree: ${CHILD}`,
+    `\n\nThe branch:\nOriginal: ${PARENT}\nMutated: ${CHILD}`,
+    `\n\nPut in: ${CHILD}\nTaken out: ${PARENT}`,
+    `\n${FENCE}\nThe branch\n${FENCE}\n${PARENT}\n${FENCE}\nis now\n${FENCE}\n${CHILD}`,
+  ])('and not the subtree that it shows after it in %j', (account) => {
+    const whole = (branch) => `PROGN(${branch},TURN_LEFT)`;
+    const fence = account.includes(FENCE) ? FENCE : '';
+    expect(found(`${fence}\n${whole(CHILD)}${account}\n${fence}`, whole(PARENT))).toBe(whole(CHILD));
   });
 
   test('that is a formula', async () => {
@@ -57,6 +84,8 @@ describe('finds the child', () => {
 test('an unchanged program is a self-loop, whatever the remarks beside it name', () => {
   expect(found(PARENT)).toBe(PARENT);
   expect(found(`${FENCE}\n${PARENT}\n${FENCE}\nIt runs TURN_LEFT when IS_WALL(FORWARD) holds.`)).toBe(PARENT);
+  const longer = `PROGN(${PARENT},TURN_LEFT)`;
+  expect(found(`${longer}\n\nI kept ${PARENT} as it was.`, longer)).toBe(longer);
 });
 
 test.each([
@@ -66,6 +95,11 @@ test.each([
   ['PROGN(TURN_LEFT,MOVE_FORWARD),TURN_RIGHT)', 'syntax'],
   [`Original: ${PARENT}\nMutated: IF(IS_WALL(LEFT),TURN_RIGHT)`, 'type'],
   [`${PARENT}\nbecomes\nPROGN(JUMP,TURN_LEFT)`, 'unknown-name'],
+  [`${PARENT}\nTURN_LEFT`, 'syntax'],
+  ['MOVE_FORWARD\nTURN_LEFT\nMOVE_FORWARD', 'syntax'],
+  [`${FENCE}python\nif IS_WALL(LEFT):\n    TURN_LEFT\n\nelse:\n    MOVE_FORWARD\n${FENCE}`, 'syntax'],
+  ['Sure:\nIF IS_WALL(LEFT) THEN\n  TURN_LEFT\nELSE\n  MOVE_FORWARD\nEND', 'syntax'],
+  [`Original:\n${FENCE}\n${PARENT}\n${FENCE}\nI would turn the other way.`, 'no-program'],
   ['NO_OP', 'constraint'],
   ['You could swap TURN_LEFT for TURN_RIGHT here.', 'no-program'],
   ['What a fine day it is.', 'no-program'],

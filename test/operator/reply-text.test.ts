@@ -50,3 +50,10 @@ test('any blocks between prose come back as they were written', () => {
     }),
   );
 });
+
+test.each([
+  ['[THINK]TURN_LEFT[/THINK]NO_OP', 'NO_OP'],
+  ['<thought>TURN_LEFT</thought>NO_OP', 'NO_OP'],
+  ['<seed:think>TURN_LEFT</seed:think>NO_OP', 'NO_OP'],
+  ['x = costs[think] + costs[THINKING]', 'x = costs[think] + costs[THINKING]'],
+])('the answer in %j is %j', (reply, answer) => expect(withoutReasoning(reply)).toBe(answer));
