@@ -1,5 +1,5 @@
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
 import { InputError, messageOf } from '../common/errors.ts';
 
 export const STORE_FILE = 'run.sqlite';
@@ -32,19 +32,24 @@ export function claimFolder(out: string | undefined, command: string): Claim {
     const folder = out ?? join('runs', `${command}-${stamp}${count > 1 ? `-${count}` : ''}`);
     if (out !== undefined) refuseIfTaken(out);
     try {
-      const isNew = mkdirSync(folder, { recursive: true }) !== undefined;
+      const firstMade = mkdirSync(resolve(folder), { recursive: true });
       // An exclusive create settles a race between two processes.
       writeFileSync(join(folder, STORE_FILE), '', { flag: 'wx' });
-      const made = isNew ? [folder] : [STORE_FILE, LOCK_FILE].map((file) => join(folder, file));
-      return {
-        folder,
-        undo: () => {
-          for (const path of made) rmSync(path, { recursive: true, force: true });
-        },
-      };
+      return { folder, undo: () => release(folder, firstMade) };
     } catch (error) {
       if (!existsSync(join(folder, STORE_FILE))) throw new InputError(`Cannot write to ${folder}: ${messageOf(error)}`);
     }
+  }
+}
+
+function release(folder: string, firstMade: string | undefined): void {
+  const files = [STORE_FILE, `${STORE_FILE}-wal`, `${STORE_FILE}-shm`, LOCK_FILE];
+  for (const file of files) rmSync(join(folder, file), { force: true });
+  if (firstMade === undefined) return;
+  rmSync(folder, { recursive: true, force: true });
+  // Another run may have moved in beside this one.
+  for (let above = dirname(resolve(folder)); above.startsWith(firstMade); above = dirname(above)) {
+    if (readdirSync(above).length === 0) rmdirSync(above);
   }
 }
 

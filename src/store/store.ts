@@ -1,4 +1,6 @@
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
 import { InputError, messageOf, RamifyError } from '../common/errors.ts';
 import type { Bodies, Details, EventType, StoredEvent } from './events.ts';
@@ -40,7 +42,7 @@ export class Store {
     this.#insert = this.#database.prepare(
       'INSERT INTO events (run, type, key, at, body, detail) VALUES (?, ?, ?, ?, ?, ?)',
     );
-    const last = this.#database.prepare('SELECT at FROM events ORDER BY seq DESC LIMIT 1').get();
+    const last = this.#reading(() => this.#database.prepare('SELECT at FROM events ORDER BY seq DESC LIMIT 1').get());
     this.#clockOrigin = performance.now() - (last?.at ?? 0) * 1000;
   }
 
@@ -70,7 +72,9 @@ export class Store {
       this.#pending = [];
     } catch (error) {
       if (this.#database.isTransaction) this.#database.exec('ROLLBACK');
-      throw new RamifyError(`Cannot write to ${this.folder}: ${messageOf(error)}. What was written before is safe.`);
+      throw new RamifyError(
+        `Cannot write to ${this.folder}: ${messageOf(error)}. What was written before is safe, and "ramify resume" goes on from it.`,
+      );
     }
   }
 
@@ -82,7 +86,7 @@ export class Store {
         seq, run, type, key, at, body), ',' ORDER BY seq) || ']' AS json
       FROM events WHERE seq > ?1 AND seq <= ?1 + ${PAGE_OF_EVENTS}`);
     for (let seq = after; ; ) {
-      const events: StoredEvent[] = JSON.parse(page.get(seq).json ?? '[]');
+      const events: StoredEvent[] = this.#reading(() => JSON.parse(page.get(seq).json ?? '[]'));
       if (events.length === 0) return;
       yield* events;
       seq = events.at(-1)!.seq;
@@ -90,7 +94,8 @@ export class Store {
   }
 
   detailOf<T extends keyof Details>(event: Pick<StoredEvent<T>, 'seq'> & { readonly type: T }): Details[T] {
-    return JSON.parse(this.#database.prepare('SELECT detail FROM events WHERE seq = ?').get(event.seq).detail);
+    const row = this.#database.prepare('SELECT detail FROM events WHERE seq = ?');
+    return this.#reading(() => JSON.parse(row.get(event.seq).detail));
   }
 
   close(): void {
@@ -103,13 +108,21 @@ export class Store {
     this.#database.close();
     this.#lock?.close();
   }
+
+  #reading<T>(read: () => T): T {
+    try {
+      return read();
+    } catch (error) {
+      throw new InputError(`Cannot read ${join(this.folder, STORE_FILE)}, which may be damaged: ${messageOf(error)}.`);
+    }
+  }
 }
 
-function connect(file: string, mode: 'read' | 'write' | 'create'): DatabaseSyncInstance {
+function connect(file: string, mode: 'read' | 'write' | 'create', isFrozen = false): DatabaseSyncInstance {
   let database: DatabaseSyncInstance | undefined;
   try {
     // A reader does not open read-only: it must be able to fold in the log that a killed writer left.
-    database = new DatabaseSync(file, { timeout: 5000 });
+    database = new DatabaseSync(isFrozen ? `${pathToFileURL(file)}?immutable=1` : file, { timeout: 5000 });
     if (mode === 'create') database.exec(`PRAGMA journal_mode = WAL; BEGIN; ${SCHEMA} COMMIT;`);
     const stamp = database.prepare('SELECT * FROM pragma_application_id, pragma_user_version').get();
     if (stamp.application_id !== APPLICATION_ID) throw new Error('it is not a ramify store');
@@ -118,6 +131,10 @@ function connect(file: string, mode: 'read' | 'write' | 'create'): DatabaseSyncI
     return database;
   } catch (error) {
     database?.close();
+    // In a read-only folder SQLite cannot make the log's index. With no log, the file alone is the whole run.
+    const hasLog = Boolean(statSync(`${file}-wal`, { throwIfNoEntry: false })?.size);
+    const isReadOnly = /readonly|unable to open/.test(messageOf(error));
+    if (mode === 'read' && !isFrozen && isReadOnly && !hasLog) return connect(file, mode, true);
     throw new InputError(`Cannot open ${file}: ${messageOf(error)}.`);
   }
 }

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import Papa from 'papaparse';
@@ -50,6 +50,36 @@ test('a file that is no store is named as such', () => {
   expect(() => readRuns(folder)).toThrow(/holds no run/);
   writeFileSync(join(folder, 'run.sqlite'), 'not a database, but long enough to be taken for the header of one');
   expect(() => readRuns(folder)).toThrow(/Cannot open/);
+});
+
+test('a damaged store is named as such', () => {
+  const file = readFileSync(join(stored(Array(500).fill('x')).folder, 'run.sqlite'));
+  expect(() => readRuns(scratch({ 'run.sqlite': file.fill(255, 3 * 4096, 5 * 4096) }))).toThrow(/may be damaged/);
+});
+
+test('a run in a read-only folder can be read', () => {
+  const { folder, candidates } = stored(['x']);
+  const copy = scratch({ 'run.sqlite': readFileSync(join(folder, 'run.sqlite')) });
+  const user = process.geteuid();
+  chmodSync(copy, 0o555);
+  // Nothing is read-only to root.
+  if (user === 0) process.seteuid(65_534);
+  try {
+    expect(readRuns(copy)[0].candidates).toEqual(candidates);
+  } finally {
+    process.seteuid(user);
+    chmodSync(copy, 0o700);
+  }
+});
+
+test('an undone claim takes away the folders that it made, unless another run is in them', () => {
+  const root = scratch();
+  claimFolder(join(root, 'a', 'b', 'c'), 'chain').undo();
+  expect(readdirSync(root)).toEqual([]);
+  const [first] = ['b', 'c'].map((name) => claimFolder(join(root, 'a', name), 'chain'));
+  first.undo();
+  claimFolder(`${root}/new/../a`, 'chain').undo();
+  expect(readdirSync(join(root, 'a'))).toEqual(['c']);
 });
 
 test('CSV keeps a formula from running, and a negative score a number', () => {
