@@ -13,9 +13,12 @@ import { EXIT } from './perform.ts';
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
-  process.exit();
+  if (error.code === 'EPIPE') process.exit();
+  console.error(`ramify: Cannot write the output: ${error.message}.`);
+  process.exit(EXIT.failed);
 });
+// Progress that nobody reads any more is no reason to drop calls that are being paid for.
+process.stderr.on('error', () => {});
 
 const program = new Command('ramify')
   .description(manifest.description)

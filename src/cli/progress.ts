@@ -9,8 +9,28 @@ export function printable(text: string): string {
   return stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]/gu, '');
 }
 
+/** Progress for a file or a pipe: a line every few seconds, and never the same one twice. */
+class ProgressLog {
+  #latest = '';
+  #written = '';
+  #due = 0;
+
+  show(text: string): void {
+    this.#latest = text;
+    if (performance.now() >= this.#due) this.flush();
+  }
+
+  flush(): void {
+    if (this.#latest === this.#written) return;
+    console.error(this.#latest);
+    this.#written = this.#latest;
+    this.#due = performance.now() + LOG_INTERVAL_MS;
+  }
+}
+
 /** One bar at a time on standard error; a line every few seconds where that is no terminal. */
 export class ProgressDisplay {
+  readonly #log = new ProgressLog();
   #current: { readonly label: string; readonly bar: SingleBar } | undefined;
   #hasNamedFolder = false;
 
@@ -39,6 +59,7 @@ export class ProgressDisplay {
   };
 
   stop(): void {
+    this.#log.flush();
     this.#current?.bar.stop();
     this.#current = undefined;
   }
@@ -50,19 +71,21 @@ export class ProgressDisplay {
 
   #show(label: string, done: number, total: number, text: string): void {
     const payload = { text: printable(text) };
+    if (!process.stderr.isTTY) {
+      this.#log.show(payload.text);
+      return;
+    }
     if (this.#current?.label === label) {
       this.#current.bar.update(done, payload);
       return;
     }
     this.stop();
     const bar = new SingleBar({
-      format: process.stderr.isTTY ? '{bar} {text}' : '{text}',
+      format: '{bar} {text}',
       barsize: 20,
       barCompleteChar: '█',
       barIncompleteChar: '░',
       linewrap: true,
-      noTTYOutput: true,
-      notTTYSchedule: LOG_INTERVAL_MS,
     });
     bar.start(total, done, payload);
     this.#current = { label, bar };

@@ -30,7 +30,7 @@ export async function planModels(
   if (unpriced && (caps.maxCalls === undefined || maxCost !== defaultCost)) {
     throw new InputError(
       `The price of ${unpriced} is unknown, so its cost cannot be capped. Check the model's name, or give ` +
-        `--price IN,OUT (US dollars for a million tokens), or ${maxCost === defaultCost ? '' : 'replace --max-cost with '}--max-calls.`,
+        `--price IN,OUT (US dollars for a million tokens; --fallback-price for a fallback model), or ${maxCost === defaultCost ? '' : 'replace --max-cost with '}--max-calls.`,
     );
   }
   return { models: planned.map(({ settings }) => settings), caps: maxCost === undefined ? caps : { ...caps, maxCost } };

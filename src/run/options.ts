@@ -53,14 +53,17 @@ export async function panelOf(options: RunOptions & Limits, defaults: OwnSetting
   const providerOf = (choice: string | OwnSettings): string | undefined =>
     own(choice).model?.split(':')[0]?.toLowerCase();
 
-  // The endpoint and its key belong to one provider: `compatible`, which has no other, or else the main model's.
+  // The endpoint and its key belong to one provider: `compatible`, which has no other, or else the first on a server.
   const choices = fallbackModel === undefined ? [model] : [model, fallbackModel];
   const isWanting = (choice: string | OwnSettings): boolean =>
     providerOf(choice) === 'compatible' && !own(choice).baseUrl;
-  const served = providerOf(choices.find(isWanting) ?? model);
+  const isServed = (choice: string | OwnSettings): boolean =>
+    !['local', 'custom'].includes(providerOf(choice) ?? 'local');
+  const owner = choices.find(isWanting) ?? choices.find(isServed) ?? model;
+  const address = baseUrl ?? own(owner).baseUrl;
   const settings = choices.map((choice, rank) => {
     const endpoint =
-      providerOf(choice) === served && !(baseUrl && own(choice).baseUrl)
+      providerOf(choice) === providerOf(owner) && (own(choice).baseUrl ?? baseUrl) === address
         ? { baseUrl, apiKeyEnv, requestsPerMinute }
         : {};
     const particular = rank === 0 ? { price, contextTokens } : { price: fallbackPrice };

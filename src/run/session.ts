@@ -11,6 +11,7 @@ import { Store } from '../store/store.ts';
 import { Archive } from './archive.ts';
 import { Conductor } from './conductor.ts';
 import type { Hooks } from './hooks.ts';
+import { idleOptions } from './idle-options.ts';
 import type { Job, PlannedRun, Prepared } from './job.ts';
 import { openJob } from './jobs.ts';
 import { type Limits, limitsIn } from './limits.ts';
@@ -33,23 +34,27 @@ export async function startRuns(
   name: string = planned[0]!.command,
 ): Promise<Stored> {
   if (options.out !== undefined) refuseIfTaken(options.out);
+  for (const text of await idleOptions(options, planned.flatMap(modelsOf))) hooks.onNotice?.({ type: 'message', text });
   const first = new Map(planned.entries());
   return withMeans(first, planned, limitsIn(options), hooks, async (conduct) => {
     const claim = claimFolder(options.out, name);
-    const store = new Store(claim.folder, 'create');
-    let fault: unknown;
+    let store: Store | undefined;
+    let isKept = false;
     try {
+      store = new Store(claim.folder, 'create');
       const archive = new Archive(store);
       archive.add(planned);
+      isKept = true;
       const errors = await conduct(archive, await nextStage(archive, hooks));
       const runs = archive.runs();
       const isStillborn = errors.length === runs.length && runs.every(({ calls }) => calls.length === 0);
-      fault = isStillborn ? errors.find(isBadInput) : undefined;
+      const fault = isStillborn ? errors.find(isBadInput) : undefined;
+      isKept = !fault;
       if (fault) throw new InputError(messageOf(fault));
       return { folder: claim.folder, runs };
     } finally {
-      store.close();
-      if (fault) claim.undo();
+      store?.close();
+      if (!isKept) claim.undo();
     }
   });
 }
@@ -134,6 +139,9 @@ function modelsOf({ plan }: PlannedRun): readonly ModelSettings[] {
   return [...plan.models, ...((plan as Partial<ParaphrasePlan>).sequel ?? []).flatMap(modelsOf)];
 }
 
+/** Faults in what a run stores, which no resume could mend. */
 function isBadInput(error: unknown): boolean {
-  return error instanceof InputError || (error instanceof ModelError && error.fault === 'unknown-model');
+  return (
+    error instanceof InputError || (error instanceof ModelError && ['unknown-model', 'rejected'].includes(error.fault))
+  );
 }

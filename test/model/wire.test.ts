@@ -250,6 +250,8 @@ it.each([
   ['compatible', 'unknown-model', 400, { error: { code: 400, message: 'm is not a valid model ID' } }],
   ['compatible', 'no-quota', 200, { error: { code: 402, message: 'This request requires more credits.' } }],
   ['compatible', 'bad-key', 403, `Forbidden: Bearer ${KEY}`],
+  ['compatible', 'rejected', 413, openaiError('rate_limit_exceeded', 'Request too large on tokens per minute (TPM)')],
+  ['google', 'rejected', 200, { choices: [{ index: 0, message: { content: 'Hello' } }] }],
   ['compatible', 'rejected', 404, '404 page not found'],
   ['compatible', 'rejected', 200, '<!doctype html><title>Chat</title>'],
 ] as const)('%s stops at once with %s on a %i', async (provider, fault, status, body) => {

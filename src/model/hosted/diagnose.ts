@@ -21,6 +21,8 @@ export function diagnose(status: number, body: string): Diagnosis {
     // OpenAI: this one request is larger than a whole minute's allowance.
     return /request too large/i.test(body) ? 'rejected' : 'rate-limit';
   }
+  // Groq says the same with 413, and counts the token limit towards the request.
+  if (status === 413 && /tokens per min/i.test(body)) return 'rejected';
   if (status === 413 || (status <= 500 && OVERFLOW.test(body))) return 'overflow';
   // A gateway stopped waiting, while the model behind it may have gone on.
   if (status === 504 || status === 524) return 'lost';

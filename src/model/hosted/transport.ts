@@ -98,6 +98,9 @@ export function openTransport({ provider, baseUrl, key }: Endpoint): Transport {
       // OpenRouter reports an error that comes after its headers in a body with status 200.
       const error = body?.error ?? body?.choices?.[0]?.error;
       if (statusCode < 300 && !error) {
+        // Every field of Google's answer is optional, so its SDK would read another format as an empty reply.
+        if (provider === 'google' && body?.choices)
+          throw new FailedTry('rejected', `${baseUrl} answers in the format of chat completions; use compatible:NAME.`);
         if (body?.choices?.length === 0) return Response.json({ ...body, choices: [EMPTY_CHOICE] });
         if (body) return new Response(text);
         throw /^\s*</.test(text)
