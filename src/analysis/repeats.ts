@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import type { Candidate } from '../lineage/candidate.ts';
 import type { Run } from '../lineage/run.ts';
 import { type ApartKind, intakeOf } from './intake.ts';
+import { groupBy } from './statistics.ts';
 import { statesOf } from './trace.ts';
 
 /** From the strictest to the loosest; a repeat at one level is a repeat at the next. */
@@ -96,11 +97,10 @@ export function countRepeats(visits: readonly Visit[]): RepeatCounts {
 
 /** A repeat of any earlier program of the run counts against the model or island that made it again. */
 export function repeatsBy(visits: readonly Visit[], field: 'model' | 'island'): [string | number, RepeatCounts][] {
-  const groups = new Map<string | number, Visit[]>();
-  for (const visit of visits) {
-    const key = visit.candidate[field];
-    if (key !== undefined) (groups.get(key) ?? groups.set(key, []).get(key)!).push(visit);
-  }
+  const groups = groupBy(
+    visits.filter(({ candidate }) => candidate[field] !== undefined),
+    ({ candidate }) => candidate[field]!,
+  );
   return [...groups].sort(([a], [b]) => (a < b ? -1 : 1)).map(([key, group]) => [key, countRepeats(group)]);
 }
 

@@ -1,6 +1,13 @@
-/** Divides first, as scores near the largest number would overflow a sum. */
+/** Divides first where scores near the largest number overflow their sum. */
 export function meanOf(values: readonly number[]): number {
-  return values.reduce((mean, value) => mean + value / values.length, 0);
+  const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
+  return Number.isFinite(mean) ? mean : values.reduce((sum, value) => sum + value / values.length, 0);
+}
+
+/** The sample standard deviation, of at least two values. */
+export function deviationOf(values: readonly number[]): number {
+  const mean = meanOf(values);
+  return Math.sqrt(values.reduce((sum, value) => sum + (value - mean) ** 2, 0) / (values.length - 1));
 }
 
 /** Interpolates between neighbours. There must be a value. */

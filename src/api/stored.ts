@@ -7,7 +7,7 @@ import { resumeRuns } from '../run/session.ts';
 import { EXPORTERS, type ExportFormat, exportRows } from '../store/export.ts';
 import { folderOfRun } from '../store/folder.ts';
 import { readRuns } from '../store/reader.ts';
-import { measureAll, publish, type Result, resultOf } from './result.ts';
+import { measureAll, publish, type ReportOptions, type Result, resultOf } from './result.ts';
 
 /** Goes on with a stopped, killed or failed run. No recorded reply is paid for again. */
 export async function resume(folder: string, limits: Limits = {}, hooks: Hooks = {}): Promise<Result> {
@@ -21,8 +21,8 @@ export async function replay(folder: string, hooks: Pick<Hooks, 'signal' | 'prob
 }
 
 /** Writes `report.html` anew from a run's store. */
-export async function report(folder: string): Promise<Result> {
-  return publish({ folder: folderOfRun(folder), runs: readRuns(folder) });
+export async function report(folder: string, options: ReportOptions = {}): Promise<Result> {
+  return publish({ folder: folderOfRun(folder), runs: readRuns(folder) }, options);
 }
 
 /** A run's candidates, failed ones too, as the pieces of a file's text. */

@@ -31,7 +31,7 @@ export interface RunSummary extends Measures {
   readonly repeats?: Repeats;
   /** Evaluator runs of an evolution; cache hits are not counted. */
   readonly evaluations?: number;
-  /** The best of an evolution by true score; null if no program got one. */
+  /** The best of an evolution by true score; null if no program got one. An audit has it where its input has scores. */
   readonly best?: BestNote | null;
   /** What a model picked as the best, which may be another than `best`. */
   readonly pick?: Picked;
@@ -60,6 +60,7 @@ export function summaryOf({ run, measures }: MeasuredRun): RunSummary {
     },
     repeats: run.command === 'audit' ? repeatsOf(run) : undefined,
     uniqueBehaviours: behavioursOf(run)?.unique,
+    best: run.command === 'audit' ? bestOf(run) : undefined,
     ...(run.command === 'evolve' && {
       evaluations: run.evaluations,
       best: bestOf(run) ?? null,

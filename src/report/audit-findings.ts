@@ -1,8 +1,9 @@
 import { type Depth, type Gains, gainsOf } from '../analysis/gains.ts';
 import { type ApartKind, intakeOf } from '../analysis/intake.ts';
 import { type Repeats, repeatsBy, repeatsOf, SAMENESS, type Sameness, visitsOf } from '../analysis/repeats.ts';
+import { groupBy } from '../analysis/statistics.ts';
 import type { Run } from '../lineage/run.ts';
-import { counted, dollars, formatNumber, percent, shorten } from './format.ts';
+import { counted, dollars, formatNumber, formatScore, percent, shorten } from './format.ts';
 import { numberColumns, type Table } from './section.ts';
 
 export interface AuditVerdict {
@@ -54,7 +55,6 @@ const YARDSTICK = `In published runs, strong models asked for free changes mostl
 const MOST_DETAILED_RUNS = 3;
 const MOST_SUGGESTIONS = 3;
 
-export const formatScore = (score: number): string => String(Number(score.toPrecision(5)));
 export const shareOf = (part: number, whole: number): string => `${formatNumber(part)} (${percent(part / whole)})`;
 export const inputOf = ({ settings, id }: Run): string => String(settings.input ?? `run ${id}`);
 const numberOf = ({ run }: Pick<Audited, 'run'>): string => `Run ${run.id}`;
@@ -72,8 +72,8 @@ export function auditVerdict(runs: readonly Run[]): AuditVerdict | undefined {
     return `${numberOf(each)}, ${inputOf(each.run)}. ${[headlineOf(each.repeats), ...lines].join(' ')}`;
   });
   const grades = audited.map(({ repeats }) => gradeOf(repeats));
-  const tally = [...new Set(grades)].map(
-    (grade) => `${GRADE_NAMES[grade]}: ${grades.filter((each) => each === grade).length} of ${grades.length} searches.`,
+  const tally = [...groupBy(grades, (grade) => grade)].map(
+    ([grade, { length }]) => `${GRADE_NAMES[grade]}: ${length} of ${grades.length} searches.`,
   );
   return {
     headline: audited.length === 1 ? headlineOf(first.repeats) : tally.join(' '),

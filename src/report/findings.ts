@@ -2,6 +2,7 @@ import type { Attractor } from '../analysis/attractor.ts';
 import { groupBy } from '../analysis/statistics.ts';
 import { LEVELS, type Level } from '../analysis/trace.ts';
 import type { Usage } from '../analysis/usage.ts';
+import { cellOf } from '../lineage/study.ts';
 import { counted, dollars, formatNumber, median, percent, plainLine, shorten } from './format.ts';
 import { baselineAtEnd, type MeasuredRun, nameOf, unitOf } from './measured-run.ts';
 import { hasDriedUp, PATTERN_NAMES, type Pattern, patternOf } from './pattern.ts';
@@ -100,10 +101,11 @@ export function endingsOf(runs: readonly MeasuredRun[]): string[] {
     const ended = runs.filter(({ run }) => run.status === status);
     const [first] = ended;
     if (!first) return [];
+    const which = `${ended.length > 1 ? '; the first' : ''} (${nameOf(first)})`;
     const subject =
       runs.length === 1
         ? `The run ${verb} after ${counted(first.measures.steps, unitOf(first))}`
-        : `${ended.length} of ${runs.length} runs ${verb}${ended.length > 1 ? '; the first' : ''} (${nameOf(first)})`;
+        : `${ended.length} of ${runs.length} runs ${verb}${first.run.reason || ended.length === 1 ? which : ''}`;
     return first.run.reason ? `${subject}: ${shorten(plainLine(first.run.reason), LONGEST_REASON)}` : `${subject}.`;
   });
 }
@@ -119,11 +121,16 @@ export function caveatsOf(runs: readonly MeasuredRun[], usage: Usage): string[] 
   const kinds = Object.entries(usage.failures)
     .filter(([kind]) => rejected.has(kind))
     .map(([kind, count]) => `${formatNumber(count)} ${kind}`);
-  const writers = new Set(runs.flatMap(({ run }) => run.candidates.flatMap(({ model }) => model ?? [])));
+  // A study's cells may differ in their model on purpose.
+  const cells = [...groupBy(runs, ({ run }) => cellOf(run)?.index).values()];
+  const writers = cells
+    .map((cell) => new Set(cell.flatMap(({ run }) => run.candidates.flatMap(({ model }) => model ?? []))))
+    .find(({ size }) => size > 1);
   return [
     hasManyRejections(usage) &&
       `${formatNumber(usage.rejected)} of ${counted(usage.calls, 'reply', 'replies')} could not be used (${kinds.slice(0, 3).join(', ')}).`,
-    writers.size > 1 && `The steps come from ${writers.size} models: ${shorten([...writers].join(', '), 120)}.`,
+    writers &&
+      `The steps${cells.length > 1 ? ' of a cell' : ''} come from ${writers.size} models: ${shorten([...writers].join(', '), 120)}.`,
     steps > 0 &&
       steps < TELLING_STEPS &&
       'So short a run proves little: models often settle into a loop only after 50 to 100 steps.',

@@ -1,5 +1,6 @@
 import { quantileOf } from '../analysis/statistics.ts';
 
+const SHORTEST_PART = 8;
 const GROUPED = new Intl.NumberFormat('en-US', { maximumFractionDigits: 1 });
 
 export const formatNumber = (value: number): string => GROUPED.format(value);
@@ -10,6 +11,8 @@ export function significant(value: number, digits = 4): string {
   const size = Math.abs(rounded);
   return size >= 1e6 || (size > 0 && size < 1e-4) ? rounded.toExponential() : String(rounded);
 }
+
+export const formatScore = (score: number): string => significant(score, 6);
 
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
   return `${formatNumber(count)} ${count === 1 ? noun : plural}`;
@@ -28,6 +31,22 @@ export function dollars(cost: number | null): string {
 
 export function shorten(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length - 1).replace(/\p{Cs}$/u, '')}…` : text;
+}
+
+/** Cuts the longest parts of labels, between their commas, to fit in `longest` or as near as keeps them distinct. */
+export function shortLabels(labels: readonly string[], longest: number): string[] {
+  const lines = labels.map(plainLine);
+  const short = lines.map((line) => {
+    const cutTo = (length: number): string =>
+      line
+        .split(', ')
+        .map((part) => shorten(part, length))
+        .join(', ');
+    let length = Math.min(longest, line.length);
+    while (length > SHORTEST_PART && cutTo(length).length > longest) length--;
+    return cutTo(length);
+  });
+  return new Set(short).size < new Set(lines).size ? shortLabels(lines, 2 * longest) : short;
 }
 
 /** One line that cannot move a terminal's cursor, recolour it or reverse its text. */

@@ -1,8 +1,10 @@
 import type { Measures } from '../analysis/measures.ts';
+import type { Group } from '../analysis/study/groups.ts';
 import type { Level } from '../analysis/trace.ts';
 import type { Language } from '../language/language.ts';
 import type { Candidate } from '../lineage/candidate.ts';
 import type { Band, Run } from '../lineage/run.ts';
+import { cellOf, standingOf } from '../lineage/study.ts';
 
 export interface MeasuredRun {
   readonly run: Run;
@@ -10,21 +12,22 @@ export interface MeasuredRun {
   readonly measures: Measures;
 }
 
-/** Runs that are drawn as one series, such as the repeats of a method. */
-export interface RunGroup {
-  readonly label: string;
-  readonly runs: readonly Run[];
-}
-
 /** A name, behind its group's label where there are several groups. */
-export function labelWithin(groups: readonly RunGroup[], label: string, name: string): string {
+export function labelWithin(groups: readonly Group[], label: string, name: string): string {
   return groups.length > 1 ? `${label}: ${name}` : name;
 }
 
-/** An audited input by its path, and any other run by its number. */
+/** An audited input by its path, and any other run by its number and its cell. */
 export function nameOf({ run }: MeasuredRun): string {
-  return typeof run.settings.input === 'string' ? run.settings.input : `run ${run.id}`;
+  const cell = cellOf(run);
+  return typeof run.settings.input === 'string' ? run.settings.input : `run ${run.id}${cell ? `, ${cell.label}` : ''}`;
 }
+
+export const isRace = (runs: readonly MeasuredRun[]): boolean => runs.some(({ run }) => standingOf(run));
+
+/** A study of one cell has nothing to compare, and is reported as any repeats are. A race has its own ranking. */
+export const isStudy = (runs: readonly MeasuredRun[]): boolean =>
+  runs.some(({ run }) => cellOf(run)?.index) && !isRace(runs);
 
 /** What users of the command call a step. */
 export const unitOf = ({ run }: MeasuredRun): string => (run.command === 'evolve' ? 'new candidate' : 'step');
@@ -34,7 +37,7 @@ export const isCode = ({ language }: Run): boolean => language.family === 'sourc
 export const startOf = ({ candidates }: Run): Candidate | undefined =>
   candidates.find(({ operator }) => operator === 'start');
 
-export function bandOf({ run }: MeasuredRun, level: Level): Band | undefined {
+export function bandOf({ run }: Pick<MeasuredRun, 'run'>, level: Level): Band | undefined {
   return level === 'program' ? run.baseline?.programs : run.baseline?.skeletons;
 }
 

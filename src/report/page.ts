@@ -7,6 +7,8 @@ import type { Figure, Listing, Section, Table } from './section.ts';
 type Markup = ReturnType<typeof html>;
 
 const DIFF_CLASSES: Readonly<Record<string, string>> = { '+': 'added', '-': 'removed', '@': 'hunk' };
+/** In rows. A long table scrolls in a box; a huge one is laid out only when it comes into view. */
+const [LONG_TABLE, HUGE_TABLE] = [24, 100];
 const POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
 
 /** One HTML file that loads nothing and runs nothing. The template escapes all but the figures' SVG. */
@@ -57,16 +59,17 @@ function renderListing({ title, text, isDiff }: Listing): Markup {
   return html`<h3>${title}</h3><pre>${isDiff ? text.split('\n').map(marked) : text}</pre>`;
 }
 
-function renderFigure({ name, caption, svg }: Figure): Markup {
-  return html`<figure id="${name}">${raw(svg)}<figcaption>${caption}</figcaption></figure>`;
+function renderFigure({ name, caption, svg, isWide }: Figure): Markup {
+  return html`<figure id="${name}" class="${isWide ? 'wide' : 'half'}">${raw(svg)}<figcaption>${caption}</figcaption></figure>`;
 }
 
 function renderTable({ name, caption, columns, rows }: Table): Markup {
+  const classes = ['table', rows.length > LONG_TABLE && 'long', rows.length > HUGE_TABLE && 'huge'];
   const kinds = columns.map(({ kind }) => kind ?? 'text');
   const renderCell = (cell: string | number, index: number): Markup =>
     html`<td class="${kinds[index]}">${typeof cell === 'number' ? formatNumber(cell) : cell}</td>`;
   return html`
-<div class="table"><table id="${name}">
+<div class="${classes.filter(Boolean).join(' ')}"><table id="${name}">
 <caption>${caption}</caption>
 <thead><tr>${columns.map(({ title }, index) => html`<th class="${kinds[index]}">${title}</th>`)}</tr></thead>
 <tbody>${rows.map((row) => html`<tr>${row.map(renderCell)}</tr>`)}</tbody>

@@ -2,31 +2,41 @@ import { intakeOf } from '../analysis/intake.ts';
 import { evolutionSections } from './evolution/sections.ts';
 import { dynamicsOf, headlineOf } from './findings.ts';
 import { counted, shorten } from './format.ts';
-import { type MeasuredRun, nameOf, unitOf } from './measured-run.ts';
+import { isRace, isStudy, type MeasuredRun, nameOf, unitOf } from './measured-run.ts';
 import { renderPage } from './page.ts';
 import type { Section } from './section.ts';
 import { dynamicsOfRun } from './sections/dynamics.ts';
 import { overviewSection } from './sections/measures.ts';
 import { noveltySection } from './sections/novelty.ts';
+import { raceSection } from './sections/race.ts';
 import { repeatsSection } from './sections/repeats.ts';
 import { settingsSection } from './sections/settings.ts';
 import { usageSection } from './sections/usage.ts';
 import { verdictSection } from './sections/verdict.ts';
+import { studySections } from './study/sections.ts';
 
-const TITLES = { chain: 'Mutation chain report', evolve: 'Evolution report', audit: 'Audit report' };
+const TITLES = {
+  chain: 'Mutation chain report',
+  evolve: 'Evolution report',
+  audit: 'Audit report',
+  study: 'Study report',
+  race: 'Race report',
+};
 
 /** The report on one or more runs, as one HTML file that works offline. */
-export async function renderReport(runs: readonly MeasuredRun[]): Promise<string> {
-  return renderPage(TITLES[runs[0]?.run.command ?? 'chain'], subtitleOf(runs), await sectionsOf(runs));
+export async function renderReport(runs: readonly MeasuredRun[], sections?: readonly Section[]): Promise<string> {
+  const title = TITLES[isStudy(runs) ? 'study' : isRace(runs) ? 'race' : (runs[0]?.run.command ?? 'chain')];
+  return renderPage(title, subtitleOf(runs), sections ?? (await sectionsOf(runs)));
 }
 
 /** The report as plain data. */
 export async function sectionsOf(runs: readonly MeasuredRun[]): Promise<Section[]> {
+  if (isStudy(runs)) return studySections(runs);
   const records = runs.map(({ run }) => run);
   if (records[0]?.command === 'evolve')
     return [verdictSection(runs), ...(await evolutionSections(runs)), settingsSection(records)];
   const moved = runs.filter(({ measures }) => measures.steps > 0);
-  const sections = [verdictSection(runs)];
+  const sections = [raceSection(records) ?? verdictSection(runs)];
   const searches = records.filter(intakeOf);
   if (searches.length > 0) sections.push(await repeatsSection(searches));
   if (moved.length > 0) sections.push(await noveltySection(moved));

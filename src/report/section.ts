@@ -4,6 +4,8 @@ export interface Figure {
   readonly caption: string;
   /** A whole SVG document from one of the renderers in `figures/`. A page shows it unescaped. */
   readonly svg: string;
+  /** It takes the page's whole width. */
+  readonly isWide?: boolean;
 }
 
 export interface Column {
@@ -18,6 +20,8 @@ export interface Table {
   readonly caption: string;
   readonly columns: readonly Column[];
   readonly rows: readonly (readonly (string | number)[])[];
+  /** A header and rows for export, where `rows` is rounded or cut short. */
+  readonly data?: Table['rows'];
 }
 
 /** Text that is shown as it is, such as a program. */

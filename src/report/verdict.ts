@@ -6,8 +6,9 @@ import { auditVerdict } from './audit-findings.ts';
 import { judgeEvolution } from './evolution/verdict.ts';
 import { billOf, caveatsOf, dynamicsOf, endingsOf, headlineOf, summaryOf } from './findings.ts';
 import { formatNumber, median, percent, spread } from './format.ts';
-import { baselineAtEnd, behavioursOf, type MeasuredRun, nameOf } from './measured-run.ts';
+import { baselineAtEnd, behavioursOf, isStudy, type MeasuredRun, nameOf } from './measured-run.ts';
 import { numberColumns, type Table, type Verdict } from './section.ts';
+import { judgeStudy } from './study/verdict.ts';
 import { printVerdict } from './terminal.ts';
 
 export type { MeasuredRun };
@@ -18,6 +19,7 @@ export const verdictOf = (runs: readonly MeasuredRun[]): string => printVerdict(
 export function judge(runs: readonly MeasuredRun[]): Verdict {
   const [first] = runs;
   if (!first) return { headline: 'There are no runs to judge.', findings: [], advice: [] };
+  if (isStudy(runs)) return judgeStudy(runs);
   if (first.run.command === 'evolve') return judgeEvolution(runs);
   const audit = auditVerdict(runs.map(({ run }) => run));
   if (!audit) return judgeChains(runs);

@@ -137,3 +137,8 @@ test('a gridworld chain shows its behaviours', () => {
   expect(said(chain)).toContain('Behaviours 31 40.5 75%');
   expect(summaryOf(chain).uniqueBehaviours).toBe(31);
 });
+
+test('an audit’s summary has the best program only where there are scores', () => {
+  expect(summaryOf(search({ command: 'audit' })).best).toMatchObject({ id: 1, score: 3 });
+  expect(summaryOf(measured('abc', { command: 'audit' })).best).toBeUndefined();
+});

@@ -29,6 +29,8 @@ export function measured(programs, fields = {}, language = letters) {
     fallbacks: [],
     calls: [],
     notes: {},
+    plan: {},
+    censuses: [],
     baseline,
     ...chainOf(programs),
     ...fields,

@@ -17,7 +17,15 @@ export function addStoredRunCommands(program: Command): void {
   jsonFlag(replay).action((folder) => perform(replay, (ramify, hooks) => ramify.replay(folder, hooks)));
 
   const report = onFolder('report', "write a run's report.html anew");
-  jsonFlag(report).action((folder) => perform(report, (ramify) => ramify.report(folder)));
+  report.option('--figures', 'also write each figure as SVG and PNG, and each table as CSV');
+  jsonFlag(report).action((folder, { figures }) =>
+    perform(report, async (ramify) => {
+      const result = await ramify.report(folder, { figures });
+      if (result.files)
+        console.error(`Wrote ${result.files.length} files to figures/ and tables/ in the run's folder.`);
+      return result;
+    }),
+  );
 
   const exporter = onFolder('export', 'print every candidate of a run, failed ones too');
   exporter.option('--format <name>', 'jsonl (the default), csv or graphml', word).action((folder, { format }) =>

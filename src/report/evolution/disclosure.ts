@@ -1,12 +1,15 @@
+import { settingsOf } from '../../analysis/study/groups.ts';
 import { totalUsageOf } from '../../analysis/usage.ts';
 import type { EvolutionNotes, PreparationNote } from '../../lineage/notes.ts';
 import type { Run } from '../../lineage/run.ts';
+import { cellOf } from '../../lineage/study.ts';
 import { counted, dollars, formatNumber, shorten, significant } from '../format.ts';
 import { isCode } from '../measured-run.ts';
 import type { Section } from '../section.ts';
 
 const UNKNOWN = 'Unknown to ramify.';
 const CODE_KNOWLEDGE = 'Any task description, the code with its comments, and what the evaluator reports.';
+const PROBES = ['model', 'instruction', 'prompts'];
 const LONGEST_TEXT = 4000;
 
 /** The facts that section 6.4 of "Evolving Code with a Large Language Model" asks a report to state. */
@@ -17,7 +20,12 @@ export function disclosureSection(runs: readonly Run[]): Section {
   const first = runs[0]!;
   const { preparation } = first.notes as EvolutionNotes;
   const { templates = {}, description } = (first.plan.variation ?? first.plan) as Wording;
+  const cell = cellOf(first);
+  const probed = cell ? settingsOf(runs).flatMap(({ name }) => (PROBES.includes(name) ? name : [])) : [];
   const always = [
+    ...(cell
+      ? [['Cell', `The preparation and the templates are those of “${cell.label}”; totals are the study’s.`]]
+      : []),
     ...preparationOf(first, preparation),
     [
       'Basis of comparison',
@@ -45,7 +53,9 @@ export function disclosureSection(runs: readonly Run[]): Section {
     ],
     [
       'Sensitivity to prompt and model',
-      `Not probed: ${counted(versions.length, 'model')} answered one set of prompts.`,
+      probed.length > 0
+        ? `The study varies: ${probed.join(', ')}.`
+        : `Not probed: ${counted(versions.length, 'model')} answered one set of prompts.`,
     ],
     ['Energy used', UNKNOWN],
   ];

@@ -1,14 +1,15 @@
 import { errorRatesOf } from '../../analysis/errors.ts';
+import type { Group } from '../../analysis/study/groups.ts';
 import { fallbacksOf } from '../../analysis/usage.ts';
 import { sharesFigure } from '../figures/shares.ts';
 import { formatNumber, percent, shorten } from '../format.ts';
-import { labelWithin, type RunGroup } from '../measured-run.ts';
+import { labelWithin } from '../measured-run.ts';
 import { type Figure, numberColumns, type Section, type Table } from '../section.ts';
 
 const LONGEST_REASON = 240;
 
 /** Error rates by operator and cause. */
-export async function errorSection(groups: readonly RunGroup[]): Promise<Section> {
+export async function errorSection(groups: readonly Group[]): Promise<Section> {
   const rates = groups.flatMap(({ label, runs }) => {
     const fallbacks = fallbacksOf({ fallbacks: runs.flatMap((run) => run.fallbacks) });
     return errorRatesOf(runs).map((rate) => ({

@@ -1,9 +1,10 @@
 import { estimateOf, scoreOf } from '../../analysis/best.ts';
 import { orderAgreement, thinned } from '../../analysis/statistics.ts';
+import type { Group } from '../../analysis/study/groups.ts';
 import type { Run } from '../../lineage/run.ts';
 import { type Dot, MOST_DOTS, scatterFigure } from '../figures/scatter.ts';
 import { percent } from '../format.ts';
-import { labelWithin, type RunGroup } from '../measured-run.ts';
+import { labelWithin } from '../measured-run.ts';
 import type { Section } from '../section.ts';
 
 function estimatesOf(runs: readonly Run[], label = ''): Dot[] {
@@ -19,7 +20,7 @@ export function estimateAgreement(runs: readonly Run[]): number | undefined {
   return orderAgreement(thinned(estimatesOf(runs), MOST_DOTS).map(({ x, y }) => [x, y]));
 }
 
-export async function estimateSections(groups: readonly RunGroup[]): Promise<Section[]> {
+export async function estimateSections(groups: readonly Group[]): Promise<Section[]> {
   const dots = groups.flatMap(({ label, runs }) => estimatesOf(runs, label));
   if (dots.length === 0) return [];
   const prose = groups.flatMap(({ label, runs }) => {
@@ -30,7 +31,7 @@ export async function estimateSections(groups: readonly RunGroup[]): Promise<Sec
     name: 'estimates',
     caption:
       'The score that the model guessed, which selection followed, against the true one. They agree on the line.',
-    svg: await scatterFigure({ x: 'True score', y: 'Estimate' }, dots, 'diagonal'),
+    svg: await scatterFigure({ x: 'True score', y: 'Estimate' }, dots, { guide: 'diagonal' }),
   };
   return [{ heading: 'The model’s estimates', prose, figures: [figure] }];
 }

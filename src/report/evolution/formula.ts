@@ -117,12 +117,12 @@ export async function formulaSection({ target, predictions, front }: RegressionN
     {
       name: 'predictions',
       caption: 'The best formula on a sample of the rows. A perfect prediction lies on the line.',
-      svg: await scatterFigure({ x: `Actual ${target}`, y: `Predicted ${target}` }, dots, 'diagonal'),
+      svg: await scatterFigure({ x: `Actual ${target}`, y: `Predicted ${target}` }, dots, { guide: 'diagonal' }),
     },
     {
       name: 'error-by-size',
       caption: 'The front of error against size. Where the test error stops falling, more terms only fit noise.',
-      svg: await scatterFigure({ x: 'Tokens', y: 'Mean squared error' }, errors, 'stairs'),
+      svg: await scatterFigure({ x: 'Tokens', y: 'Mean squared error' }, errors, { guide: 'stairs' }),
     },
   ];
   return { heading: 'The fit', figures, tables: [frontTable(front)] };

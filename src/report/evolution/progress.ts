@@ -1,10 +1,10 @@
 import { hasGenerations, progressOf, type Stage, WINDOW } from '../../analysis/progress.ts';
+import type { Group } from '../../analysis/study/groups.ts';
 import { type Series, seriesFigure } from '../figures/series.ts';
-import type { RunGroup } from '../measured-run.ts';
 import type { Figure, Section } from '../section.ts';
 
 /** Score, size and time as the search went on, with one line for each group. */
-export async function progressSection(groups: readonly RunGroup[]): Promise<Section> {
+export async function progressSection(groups: readonly Group[]): Promise<Section> {
   const isByGeneration = groups.every(({ runs }) => runs.some(hasGenerations));
   const staged = groups.map(({ label, runs }) => ({
     label,

@@ -1,4 +1,5 @@
 import { bestOf, resultsOf } from '../../analysis/best.ts';
+import type { Run } from '../../lineage/run.ts';
 import type { MeasuredRun } from '../measured-run.ts';
 import type { Section } from '../section.ts';
 import { dynamicsOfRun } from '../sections/dynamics.ts';
@@ -20,15 +21,10 @@ export async function evolutionSections(measured: readonly MeasuredRun[]): Promi
   const groups = [{ label: String(runs[0]!.settings.method ?? 'search'), runs }];
   const moved = measured.filter(({ measures }) => measures.steps > 0);
   const leader = leaderOf(measured);
-  const best = bestOf(leader.run);
   const ofLeader = (section: Section): Section =>
     runs.length === 1 ? section : { ...section, heading: `${section.heading} (run ${leader.run.id})` };
-  const { regression, forage } = resultsOf(leader.run);
-  const sections: Section[] = [];
-  if (regression) sections.push(ofLeader(await formulaSection(regression)));
-  if (forage) sections.push(ofLeader(agentSection(forage)));
+  const sections = (await resultSections(leader.run)).map(ofLeader);
   if (moved.length > 0) sections.push(await progressSection(groups));
-  if (best) sections.push(ofLeader(await ancestrySection(leader.run, best)));
   sections.push(...(await estimateSections(groups)), await costSection(groups), await errorSection(groups));
   if (moved.length > 0) {
     const repeats = await repeatsSection(moved.map(({ run }) => run));
@@ -38,4 +34,15 @@ export async function evolutionSections(measured: readonly MeasuredRun[]): Promi
   }
   if (moved.includes(leader)) sections.push(ofLeader({ heading: 'Convergence', ...(await dynamicsOfRun(leader)) }));
   return [...sections, disclosureSection(runs)];
+}
+
+/** What one search found, and where that came from. */
+export async function resultSections(run: Run): Promise<Section[]> {
+  const { regression, forage } = resultsOf(run);
+  const best = bestOf(run);
+  return [
+    ...(regression ? [await formulaSection(regression)] : []),
+    ...(forage ? [agentSection(forage)] : []),
+    ...(best ? [await ancestrySection(run, best)] : []),
+  ];
 }

@@ -117,7 +117,7 @@ function describeCalls(runs: readonly Run[]): string[] {
   return [`Of the model’s replies, ${shares.join(', ')}.${cost ? ` Repeats and errors cost ${dollars(cost)}.` : ''}`];
 }
 
-function describeFallbacks(runs: readonly Run[]): string[] {
+export function describeFallbacks(runs: readonly Run[]): string[] {
   const fallbacks = runs.flatMap((run) => run.fallbacks);
   if (fallbacks.length === 0) return [];
   const where = [...groupBy(fallbacks, ({ operator }) => operator)].map(

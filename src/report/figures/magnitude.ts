@@ -15,11 +15,15 @@ export interface Magnitude {
  * A position channel that keeps `values` legible: linear, unless a few dwarf the rest, or they are errors or amounts
  * from `zero` that span orders of magnitude. Then it is logarithmic on both sides of 0, and has a place for 0 itself.
  */
-export function magnitude(title: string, values: readonly number[], { zero = false } = {}): Magnitude {
+export function magnitude(
+  title: string,
+  values: readonly number[],
+  { zero = false, isLinear = false } = {},
+): Magnitude {
   const sizes = values.map(Math.abs).filter((size) => size > 0);
   const [least, most] = [quantileOf(values, 0), quantileOf(values, 1)];
   const [smallest, typical, largest] = [0, 0.5, 1].map((share) => quantileOf(sizes, share)) as [number, number, number];
-  if (!(largest > WIDE_RATIO * (most <= 0 || zero ? smallest : typical))) {
+  if (isLinear || !(largest > WIDE_RATIO * (most <= 0 || zero ? smallest : typical))) {
     const scale = zero ? { zero } : { zero, domain: least < most ? [least, most] : [least - 1, most + 1], padding: 8 };
     return {
       type: 'quantitative',

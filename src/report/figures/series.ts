@@ -8,13 +8,26 @@ export interface Series {
   readonly points: readonly (readonly [x: number, y: number])[];
 }
 
+/** A line's place at one `x`, and its band there. */
+export interface Stretch extends Readonly<Record<'x' | 'y' | 'low' | 'high', number>> {
+  readonly label: string;
+}
+
+interface Style {
+  readonly zero?: boolean;
+  readonly isStepped?: boolean;
+  readonly isLinear?: boolean;
+  /** The labels in the order of their colours. */
+  readonly order?: readonly string[];
+}
+
 const MOST_POINTS = 300;
 
 /** A line for each series, over whole numbers. Of several runs it is the median, in a band between the quartiles. */
 export function seriesFigure(
   titles: { readonly x: string; readonly y: string },
   series: readonly Series[],
-  { zero = false, isStepped = false } = {},
+  style: Style = {},
 ): Promise<string> {
   const values = series.flatMap(({ label, points }) => {
     const places = [...groupBy(points, ([x]) => x)].sort(([a], [b]) => a - b);
@@ -23,11 +36,20 @@ export function seriesFigure(
       return { label, x, low: quantileOf(ys, 0.25), y: quantileOf(ys, 0.5), high: quantileOf(ys, 0.75) };
     });
   });
+  return bandsFigure(titles, values, { order: series.map(({ label }) => label), ...style });
+}
+
+/** A line in a band for each label. */
+export function bandsFigure(
+  titles: { readonly x: string; readonly y: string },
+  values: readonly Stretch[],
+  { zero, isStepped, isLinear, order }: Style,
+): Promise<string> {
   const xs = values.map(({ x }) => x);
   const y = magnitude(
     titles.y,
     values.flatMap(({ low, high }) => [low, high]),
-    { zero },
+    { zero, isLinear },
   );
   const interpolate = isStepped ? 'step-after' : 'linear';
   const band = {
@@ -39,7 +61,10 @@ export function seriesFigure(
     data: { values },
     encoding: {
       x: { field: 'x', type: 'quantitative', axis: countAxis(titles.x, Math.max(...xs)), scale: { nice: false } },
-      color: colourBy(series.map(({ label }) => label)),
+      color: colourBy(
+        values.map(({ label }) => label),
+        { order },
+      ),
     },
     layer: [
       ...(values.some(({ low, high }) => low < high) ? [band] : []),

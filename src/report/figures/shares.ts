@@ -1,4 +1,4 @@
-import { chart, colourBy } from './chart.ts';
+import { chart, colourBy, namedRows } from './chart.ts';
 
 export interface Share {
   readonly bar: string;
@@ -8,18 +8,19 @@ export interface Share {
 
 /** Horizontal bars, each stacked from its labelled shares. */
 export function sharesFigure(title: string, values: readonly Share[]): Promise<string> {
+  const bars = [...new Set(values.map(({ bar }) => bar))];
+  const causes = [...new Set(values.map(({ label }) => label))];
+  const { y, frame, legend } = namedRows(bars, 24, causes.length);
+  const color = colourBy(causes, { isNamed: true });
   return chart({
-    width: 300,
-    height: { step: 24 },
-    data: { values },
+    ...frame,
+    width: 260,
+    data: { values: values.map((value) => ({ ...value, row: bars.indexOf(value.bar) })) },
     mark: 'bar',
     encoding: {
       x: { field: 'share', type: 'quantitative', axis: { title, format: '.2~%', tickCount: 5 } },
-      y: { field: 'bar', type: 'nominal', sort: null, axis: { title: null, labelLimit: 220 } },
-      color: colourBy(
-        values.map(({ label }) => label),
-        true,
-      ),
+      y,
+      color: { ...color, legend: { ...color.legend, ...legend } },
     },
   });
 }

@@ -35,7 +35,7 @@ export async function noveltySection(runs: readonly MeasuredRun[]): Promise<Sect
 }
 
 /** The longest baseline, if every run has one from the same start. */
-function sharedBand(runs: readonly MeasuredRun[], level: Level): Band | undefined {
+export function sharedBand(runs: readonly Pick<MeasuredRun, 'run'>[], level: Level): Band | undefined {
   const bands = runs.flatMap((measured) => bandOf(measured, level) ?? []);
   const starts = new Set(runs.map(({ run }) => run.candidates[0]!.program.canonical));
   if (bands.length < runs.length || starts.size > 1) return undefined;

@@ -1,10 +1,11 @@
 import { DEPTHS, type Gains, gainsOf, type Yield } from '../../analysis/gains.ts';
 import { type ApartKind, intakeOf } from '../../analysis/intake.ts';
 import { countRepeats, type RepeatCounts, repeatsBy, SAMENESS, type Visit, visitsOf } from '../../analysis/repeats.ts';
+import { thinned } from '../../analysis/statistics.ts';
 import type { Run } from '../../lineage/run.ts';
-import { APART_NAMES, DEPTH_NAMES, formatScore, inputOf, SAMENESS_NAMES, shareOf } from '../audit-findings.ts';
+import { APART_NAMES, DEPTH_NAMES, inputOf, SAMENESS_NAMES, shareOf } from '../audit-findings.ts';
 import { COLOURS, chart, countAxis } from '../figures/chart.ts';
-import { counted, dollars, percent, plainLine, shorten } from '../format.ts';
+import { counted, dollars, formatScore, percent, plainLine, shorten } from '../format.ts';
 import { type Figure, numberColumns, type Section, type Table } from '../section.ts';
 
 type Row = Table['rows'][number];
@@ -175,8 +176,7 @@ async function figuresOf(id: number, prefix: string, visits: readonly Visit[], {
     }),
   };
   if (bests.length === 0) return [repeats];
-  const stride = Math.ceil(bests.length / 400);
-  const steps = bests.filter((_, index) => index % stride === 0 || index === bests.length - 1);
+  const steps = thinned(bests, 400);
   const best = {
     name: `best-so-far-${id}`,
     caption: `${prefix}The best score so far.`,
