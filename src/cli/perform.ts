@@ -17,6 +17,9 @@ export async function perform(
   const signal = interruption();
   const [ramify, { ProgressDisplay, printable }] = await Promise.all([import('../index.ts'), import('./progress.ts')]);
   const display = new ProgressDisplay();
+  signal.addEventListener('abort', () =>
+    display.onNotice({ type: 'message', text: 'Stopping. Press Ctrl-C again to quit at once.' }),
+  );
   try {
     const { onProgress, onNotice } = display;
     const result = await work(ramify, { signal, onProgress, onNotice }).finally(() => display.stop());

@@ -20,7 +20,7 @@ export function readText(path: string, limitMegabytes = 256): string {
 }
 
 export function readYaml(path: string): unknown {
-  const text = readText(path, 4);
+  const text = readText(path, 4).replace(/\r\n?/g, '\n');
   try {
     // Keys stay as typed, so that a name such as TRUE or NULL is not taken for a value.
     return parse(text, { merge: true, stringKeys: true });

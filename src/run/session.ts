@@ -34,7 +34,10 @@ export async function startRuns(
   name: string = planned[0]!.command,
 ): Promise<Stored> {
   if (options.out !== undefined) refuseIfTaken(options.out);
-  for (const text of await idleOptions(options, planned.flatMap(modelsOf))) hooks.onNotice?.({ type: 'message', text });
+  const models = planned.flatMap(modelsOf);
+  // An evolution names by itself what its method leaves unused.
+  const idle = models.length > 0 || name === 'chain' ? await idleOptions(options, models) : [];
+  for (const text of idle) hooks.onNotice?.({ type: 'message', text });
   const first = new Map(planned.entries());
   return withMeans(first, planned, limitsIn(options), hooks, async (conduct) => {
     const claim = claimFolder(options.out, name);

@@ -1,15 +1,21 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
-import { isFile, readText } from '../../src/common/files.ts';
+import { isFile, readText, readYaml } from '../../src/common/files.ts';
 import { packagePath } from '../../src/common/package.ts';
 import { didYouMean, excerpt } from '../../src/common/suggest.ts';
 import { keyed, validate } from '../../src/common/validate.ts';
+import { scratch } from '../support/scratch.ts';
 
 test('an unreadable file is named with the cause', () => {
   expect(() => readText('absent.txt')).toThrow('Cannot read absent.txt: no such file or directory.');
   expect(() => readText(packagePath('assets'))).toThrow('directory');
   expect(() => readText(packagePath('package.json'), 0.0001)).toThrow('it is over the limit of 0.0001 MB.');
   expect([packagePath('package.json'), packagePath('assets'), 'a\0b'].map(isFile)).toEqual([true, false, false]);
+});
+
+test.each(['\n', '\r\n', '\r'])('YAML may end its lines with %j', (end) => {
+  expect(readYaml(join(scratch({ file: `# title${end}a: 1${end}b: 2` }), 'file'))).toEqual({ a: 1, b: 2 });
 });
 
 test('only a near word is offered', () => {

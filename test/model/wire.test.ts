@@ -303,6 +303,13 @@ it("waits out Google's limit for the minute, which is worded like an empty accou
   expect(notices).toEqual([expect.stringContaining('Trying again in 0.1 s')]);
 });
 
+it("takes OpenAI's error for a used-up token limit as a cut-off reply, which may be billed", async () => {
+  const text = 'Could not finish the message because max_tokens or model output limit was reached.';
+  const { ask, notices } = await openServed(() => ({ status: 400, text }), { model: MODELS.openai, price: [0, 1] });
+  expect(await ask()).toMatchObject({ finish: 'length', cost: 1024 / 1e6 });
+  expect(notices).toEqual([expect.stringContaining('Raise --max-tokens')]);
+});
+
 it('goes on without a schema where the server rejects it', async () => {
   const { ask, requests } = await openServed((_prompt, { body }) => (body.response_format ? { status: 422 } : '{}'));
   expect((await ask('a', { schema })).sent).toEqual({ temperature: 1, maxTokens: 1024 });

@@ -1,6 +1,6 @@
 import type { ModelFault, Setback } from '../errors.ts';
 
-export type Diagnosis = ModelFault | Setback | 'overflow' | 'refusal';
+export type Diagnosis = ModelFault | Setback | 'overflow' | 'refusal' | 'length';
 
 const NO_QUOTA =
   /insufficient[_ ](quota|credits|balance|funds)|billing_(hard_limit|not_active|error)|credit balance|API usage limits|spend(ing)?[_ ](limit|cap)|credits are depleted|budget has been exceeded|PerDay|limit: 0\b/i;
@@ -21,6 +21,8 @@ export function diagnose(status: number, body: string): Diagnosis {
     // OpenAI: this one request is larger than a whole minute's allowance.
     return /request too large/i.test(body) ? 'rejected' : 'rate-limit';
   }
+  // OpenAI, when reasoning has used up the token limit.
+  if (status === 400 && /output limit was reached/.test(body)) return 'length';
   // Groq says the same with 413, and counts the token limit towards the request.
   if (status === 413 && /tokens per min/i.test(body)) return 'rejected';
   if (status === 413 || (status <= 500 && OVERFLOW.test(body))) return 'overflow';

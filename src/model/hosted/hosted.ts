@@ -10,6 +10,7 @@ import { chargeOf, finishOf, type SdkResult, sentIn, textOf, usageOf, versionOf 
 import { Declined, openTransport } from './transport.ts';
 
 const DEFAULT_CALL_TIMEOUT = 600;
+const ALL_REASONING = 'Reasoning used up the token limit. Raise --max-tokens or lower --reasoning-effort.';
 
 /** A model on a server. A try that fails throws FailedTry. */
 export async function openHosted(
@@ -69,8 +70,7 @@ export async function openHosted(
     if (!usage && price) tellOnce('The server reports no token counts, so each call is charged at its worst case.');
     if ((sent.temperature ?? 1) !== temperature)
       tellOnce(`It does not take a temperature of ${temperature} and runs at 1.`);
-    if (finish === 'length' && !text)
-      tellOnce('Reasoning used up the token limit. Raise --max-tokens or lower --reasoning-effort.');
+    if (finish === 'length' && !text) tellOnce(ALL_REASONING);
     return {
       text,
       finish,
@@ -102,13 +102,14 @@ export async function openHosted(
         throw new FailedTry('timeout', `No answer came within ${timeout} s (--call-timeout).`);
       if (!(error instanceof Declined)) throw withoutBody(error);
       const { finish, requestBody } = error;
+      if (finish === 'length') tellOnce(ALL_REASONING);
       const tokens = { input: 0, output: 0 };
       return {
         text: '',
         finish,
         version: spec.name,
         tokens,
-        cost: price && 0,
+        cost: price && (finish === 'length' ? worstCost(prompt) : 0),
         seconds: seconds(),
         sent: sentIn(requestBody),
       };

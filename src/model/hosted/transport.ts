@@ -7,10 +7,10 @@ import { type Endpoint, isSecret } from './endpoint.ts';
 
 /** The server turned this one prompt down, which makes a reply and not an error. */
 export class Declined extends Error {
-  readonly finish: 'overflow' | 'refusal';
+  readonly finish: 'overflow' | 'refusal' | 'length';
   readonly requestBody: string;
 
-  constructor(finish: 'overflow' | 'refusal', requestBody: string) {
+  constructor(finish: Declined['finish'], requestBody: string) {
     super(finish);
     this.finish = finish;
     this.requestBody = requestBody;
@@ -111,7 +111,8 @@ export function openTransport({ provider, baseUrl, key }: Endpoint): Transport {
       const code = Number(detail?.code);
       const status = statusCode >= 300 ? statusCode : code >= 400 && code < 600 ? code : 500;
       const diagnosis = diagnose(status, text);
-      if (diagnosis === 'overflow' || diagnosis === 'refusal') throw new Declined(diagnosis, String(init.body));
+      if (diagnosis === 'overflow' || diagnosis === 'refusal' || diagnosis === 'length')
+        throw new Declined(diagnosis, String(init.body));
       const said = detail?.message ?? body?.message ?? body?.detail ?? body ?? text;
       const words = hideKey(typeof said === 'string' ? said : JSON.stringify(said)).slice(0, 1000);
       // Providers echo a wrong key with its middle starred out.
