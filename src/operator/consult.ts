@@ -21,6 +21,10 @@ export interface Consultation<T> {
   readonly rules?: string;
   /** Given the reply without its reasoning. */
   read(reply: string): Reading<T>;
+  /** Whether `read` is given a reply that hit the token limit, as far as it goes. */
+  readonly readsCutOff?: boolean;
+  /** A fresh question, put in place of a repair. */
+  another?(): Consultation<T>;
 }
 
 export interface Advice<T> {
@@ -62,16 +66,19 @@ export async function consult<T>(
 async function consultOne<T>(
   model: ModelSettings,
   templates: Templates,
-  consultation: Consultation<T>,
+  first: Consultation<T>,
   desk: Desk,
   random: Random,
 ): Promise<Checked<T>> {
-  const wordings = consultation.wordings.filter((text, index, all) => fits(text, model, index === all.length - 1));
+  let consultation = first;
+  const fitting = (): string[] =>
+    consultation.wordings.filter((text, index, all) => fits(text, model, index === all.length - 1));
+  let wordings = fitting();
   let failure = tooLong(model);
   let repair: string | undefined;
   for (let repairs = 0; wordings[0] !== undefined && repairs <= model.retries; ) {
     const prompt = { ...consultation.prompt, text: repair ?? wordings[0], seed: random.seed() };
-    const { reply, reject } = await desk.call(consultation.operator, model, prompt);
+    const { reply, reject } = await desk.call(first.operator, model, prompt);
     const said = withoutReasoning(reply.text).trim();
     const reading = read(reply, said, model, consultation);
     if (reading.ok) return reading;
@@ -83,6 +90,11 @@ async function consultOne<T>(
       continue;
     }
     repairs++;
+    if (consultation.another) {
+      consultation = consultation.another();
+      wordings = fitting();
+      continue;
+    }
     const context = (INVALID_PROGRAM.includes(failure.kind) && consultation.rules) || wordings[0];
     const quoted = excerpt(said, reply.finish === 'length' ? MAX_QUOTED_RUNAWAY : MAX_QUOTED_REPLY);
     const text = render(templates.repair!, { context, reply: quoted, reason: failure.reason });
@@ -93,8 +105,10 @@ async function consultOne<T>(
 
 function read<T>(reply: Reply, said: string, model: ModelSettings, consultation: Consultation<T>): Reading<T> {
   if (reply.finish === 'overflow') return tooLong(model);
-  // What stands in a cut-off reply may be a draft or an echo of the parent, so none of it is used.
+  // What stands in a cut-off reply may be a draft or an echo of the parent, so no whole program is taken from it.
   if (reply.finish === 'length') {
+    const parts = consultation.readsCutOff ? consultation.read(said) : undefined;
+    if (parts?.ok) return parts;
     return fail('truncated', `The reply was cut off at the limit of ${model.maxTokens} tokens. It must be shorter.`);
   }
   const refused = fail('refused', 'The model declined to answer.');

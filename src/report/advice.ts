@@ -2,13 +2,17 @@ import type { Usage } from '../analysis/usage.ts';
 import { byPattern, hasManyRejections, MOST_SUGGESTIONS, TELLING_STEPS } from './findings.ts';
 import type { MeasuredRun } from './measured-run.ts';
 
+const EXPLORE = '--operator explore, which asks for one part at a time and refuses what it has seen.';
+
 /** What to try next, the most useful first. */
 export function adviceOf(runs: readonly MeasuredRun[], usage: Usage): string[] {
   const [pattern, [typical]] = byPattern(runs)[0]!;
   const { run, measures } = typical!;
   const repeats = ['stuck', 'circles', 'details', 'partly'].includes(pattern);
+  const explore = repeats && run.calls.length > 0 && run.settings.operator !== 'explore' ? [EXPLORE] : [];
   if (run.command !== 'chain') {
-    return repeats ? ['ramify chain with your --model and --instruction, to find a pair that keeps exploring.'] : [];
+    const test = 'ramify chain with your --model and --instruction, to find a pair that keeps exploring.';
+    return repeats ? [...explore, test] : [];
   }
   if (run.settings.operator === 'subtree') return ['--operator llm, to set a model beside this classical operator.'];
 
@@ -26,6 +30,7 @@ export function adviceOf(runs: readonly MeasuredRun[], usage: Usage): string[] {
       temperature < 1 &&
       sent?.temperature !== undefined &&
       '--temperature 1: a low temperature makes loops of its own.',
+    ...explore,
     repeats && '--instruction "Give the program a different structure." Wording matters greatly, so try several.',
     pattern === 'grows' && '--instruction "Restructure the program without making it longer."',
     isShort && '--steps 300, for a chain that is long enough to settle.',

@@ -36,6 +36,8 @@ export interface Job {
   search(random: Random, stored: readonly Candidate[]): Plan<Ending>;
   readonly operators: Operators;
   readonly problem?: Problem;
+  /** What an operator keeps of the run. It is told of each candidate when it is entered, and again when it is scored. */
+  readonly memory?: { resetTo(stored: readonly Candidate[]): void; saw(candidate: Candidate): void };
   /** Told of each score as it is recorded. */
   onScored?(candidate: Candidate): void;
   /** What to store beside the run when it ends, however it ends. */

@@ -3,6 +3,7 @@ import { ok } from '../lineage/checked.ts';
 import type { ChoiceRequest, EstimateRequest, VariationRequest } from '../lineage/request.ts';
 import type { Model } from '../model/model.ts';
 import type { ModelSettings } from '../model/settings.ts';
+import type { Sibling } from '../operator/explore/explore.ts';
 import type { Desk } from '../operator/operator.ts';
 import type { Question } from '../search/search.ts';
 import type { Job } from './job.ts';
@@ -26,32 +27,48 @@ const idOf = ({ id }: Candidate): number => id;
 export function responder(means: Means): (question: Question) => Response {
   const { job, journal, stored, tally, signal } = means;
   const score = job.problem && scorer(job.problem, journal, stored, signal);
+  const requestAt = new WeakMap<Desk, number>();
+  job.memory?.resetTo(stored);
+
+  function saw(candidate: Candidate): Candidate {
+    job.memory?.saw(candidate);
+    return tally.saw(candidate);
+  }
 
   function vary(request: VariationRequest, id: number): Response {
-    const work = job.operators[request.kind]!(request, deskFor(request, id, means));
+    const desk = deskFor(request, id, means);
+    const work = job.operators[request.kind]!(request, desk);
     const source = work instanceof Promise ? id : undefined;
+    if (source !== undefined) requestAt.set(desk, id);
     return whenReady(work, (children) => {
       tally.advance('steps');
       if (!children.ok) return children;
       const parents = request.parents.map(idOf);
       // The second child of a crossover grows from the second parent.
       const parentsOf = (index: number): number[] => (index % 2 === 0 ? parents : parents.toReversed());
-      const entered = children.value.map((child, index) =>
-        journal.enter({ parents: parentsOf(index), ...child, ...request.place, request: source }),
+      const entered = children.value.map(({ writtenAt, program, operator, model }: Sibling, index) =>
+        journal.enter({
+          parents: parentsOf(index),
+          program,
+          operator,
+          model,
+          ...request.place,
+          request: writtenAt ? requestAt.get(writtenAt) : source,
+        }),
       );
-      return ok(entered.map((candidate) => tally.saw(candidate)));
+      return ok(entered.map(saw));
     });
   }
 
   function scored(candidate: Candidate): Candidate {
     job.onScored?.(candidate);
-    return tally.saw(candidate);
+    return saw(candidate);
   }
 
   return ({ id, request }) => {
     switch (request.kind) {
       case 'adopt':
-        return () => tally.saw(journal.enter({ parents: [], operator: 'start', program: request.program }));
+        return () => saw(journal.enter({ parents: [], operator: 'start', program: request.program }));
       case 'initialise':
       case 'mutate':
       case 'crossover':

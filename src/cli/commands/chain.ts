@@ -15,7 +15,10 @@ export function addChain(program: Command): void {
     .option('--steps <n>', 'accepted mutations (default: 300)', number)
     .option('--edit-format <name>', 'for source code: diff or rewrite (default: what suits the model)', word)
     .option('--behaviours', 'count gridworld programs that act differently (default: on for a model)')
-    .option('--operator <name>', 'llm (the default) or subtree', word)
+    .option('--operator <name>', 'llm (the default), explore or subtree', word)
+    .option('--without <rules>', 'rules of explore to switch off: narrowing, moving, refusing', (text) =>
+      text.split(',').map(word),
+    )
     .option(
       '--max-depth <n>',
       "limit on a program's depth (default: none for a model, the language's for subtree)",

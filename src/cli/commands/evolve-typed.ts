@@ -34,7 +34,6 @@ export function typedFlags(command: Command): Command {
       'make initialise, execute, fitness, select, crossover, mutate, replace or pick classical or llm',
       operators,
     )
-    .option('--operator <name>', 'the form of mutation alone: llm or subtree', word)
     .option('--defaults <name>', "practical (the default), or paper for the paper's small settings", word)
     .option('--crossover-rate <p>', 'the chance that two parents are crossed', number)
     .option('--mutation-rate <p>', 'the chance that a child is mutated', number)

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { grantFlags, grantsIn, runFlags, runOptions, word } from '../flags.ts';
+import { grantFlags, grantsIn, number, runFlags, runOptions, word } from '../flags.ts';
 import { perform } from '../perform.ts';
 import { codeFlags } from './evolve-code.ts';
 import { typedFlags } from './evolve-typed.ts';
@@ -12,7 +12,9 @@ export function addEvolve(program: Command): void {
     .argument('[input]', 'DATA.csv, PROGRAM or TASK.yaml')
     .argument('[evaluator]', "the program's evaluator")
     .option('--example <name>', 'a task that ships with ramify, such as sum-of-squares, forage or circle-packing')
-    .option('--method <name>', 'random, gp, llm-sample, llm-variation or llm-gp; for code, islands', word);
+    .option('--method <name>', 'random, gp, llm-sample, llm-variation or llm-gp; for code, islands', word)
+    .option('--operator <name>', 'how children are made: explore, llm (a plain prompt) or subtree', word)
+    .option('--brood <n>', 'children that explore asks of one call (default: 3)', number);
   grantFlags(codeFlags(typedFlags(runFlags(command)))).action((input, evaluator, flags) => {
     if (!input && !flags.example) command.help({ error: true });
     const { grants, rest } = grantsIn(flags);

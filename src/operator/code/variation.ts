@@ -2,8 +2,9 @@ import type { Random } from '../../common/random.ts';
 import type { SourceLanguage } from '../../language/source/source-language.ts';
 import type { Checked, Program } from '../../lineage/candidate.ts';
 import { fail, ok } from '../../lineage/checked.ts';
+import type { VariationRequest } from '../../lineage/request.ts';
 import type { ModelSettings } from '../../model/settings.ts';
-import { consult } from '../consult.ts';
+import { type Consultation, consult } from '../consult.ts';
 import { applyReply, type EditFormat } from '../edit/apply-reply.ts';
 import type { Variation } from '../operator.ts';
 import type { Templates } from '../templates.ts';
@@ -30,30 +31,42 @@ export interface CodeVariationSettings {
 
 /** Mutation and crossover of source code, by one of several models. */
 export function codeVariation(language: SourceLanguage, settings: CodeVariationSettings): Variation {
-  const { templates, instruction, feedbackLength, maxCodeLength = Infinity } = settings;
   return async (request, desk) => {
-    const parent = request.parents[0]!.program;
     const { models } = byWeight(settings.panels, request.random);
-    const format = settings.editFormat ?? formatFor(models[0]!.model, language, parent);
-    const limit = Math.max(maxCodeLength, parent.text.length);
-    const consultation = {
-      operator: request.kind === 'crossover' ? 'llm-crossover' : 'llm',
-      wordings: wordingsFor(request, { language, template: templates.improve!, instruction, format, feedbackLength }),
-      prompt: { system: settings.description, grammar: fenceGrammar(language, format) },
-      read(reply: string): Checked<Program> {
-        const child = applyReply(language, parent, reply);
-        const isTooLong = child.ok && child.value.text.length > limit;
-        return isTooLong ? fail('constraint', `The program may have at most ${limit} characters.`) : child;
-      },
-    };
-    const advice = await consult({ models, templates }, consultation, desk, request.random);
+    const operator = request.kind === 'crossover' ? 'llm-crossover' : 'llm';
+    const consultation = { ...improvement(language, settings, request, models[0]!.model), operator };
+    const advice = await consult({ models, templates: settings.templates }, consultation, desk, request.random);
     if (!advice.ok) return advice;
-    const { answer: program, operator, model } = advice.value;
-    return ok([{ program, operator, model }]);
+    const { answer: program, ...credit } = advice.value;
+    return ok([{ program, ...credit }]);
   };
 }
 
-function byWeight(panels: readonly WeightedPanel[], random: Random): WeightedPanel {
+/** Asks a model to improve the parent in any way that it likes. */
+export function improvement(
+  language: SourceLanguage,
+  settings: CodeVariationSettings,
+  request: VariationRequest,
+  model: string,
+): Omit<Consultation<Program>, 'operator'> {
+  const { templates, instruction, feedbackLength, maxCodeLength } = settings;
+  const parent = request.parents[0]!.program;
+  const format = settings.editFormat ?? formatFor(model, language, parent);
+  return {
+    wordings: wordingsFor(request, { language, template: templates.improve!, instruction, format, feedbackLength }),
+    prompt: { system: settings.description, grammar: fenceGrammar(language, format) },
+    read: (reply) => withinLength(applyReply(language, parent, reply), parent, maxCodeLength),
+  };
+}
+
+/** A parent that is already over the limit may keep its length. */
+export function withinLength(child: Checked<Program>, parent: Program, maxLength = Infinity): Checked<Program> {
+  const limit = Math.max(maxLength, parent.text.length);
+  const isTooLong = child.ok && child.value.text.length > limit;
+  return isTooLong ? fail('constraint', `The program may have at most ${limit} characters.`) : child;
+}
+
+export function byWeight(panels: readonly WeightedPanel[], random: Random): WeightedPanel {
   let left = random.float() * panels.reduce((sum, { weight }) => sum + weight, 0);
   for (const panel of panels) {
     left -= panel.weight;

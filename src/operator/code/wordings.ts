@@ -18,9 +18,22 @@ export interface WordingOptions {
   readonly feedbackLength: number;
 }
 
-/** The prompt in full; then with no other programs and little output; then with only the code that may change. */
-export function wordingsFor({ parents, examples }: VariationRequest, options: WordingOptions): string[] {
-  const { language, template, instruction, format, feedbackLength } = options;
+export function wordingsFor(request: VariationRequest, options: WordingOptions): string[] {
+  const { language, template, instruction, feedbackLength } = options;
+  const format = editInstructions(language, request.parents[0]!.program, options.format);
+  return [
+    ...new Set(
+      viewsOf(request, language, feedbackLength).map((view) => render(template, { instruction, format, ...view })),
+    ),
+  ];
+}
+
+/** A prompt's values in full; then with no other programs and little output; then with only the code that may change. */
+export function viewsOf(
+  { parents, examples }: VariationRequest,
+  language: SourceLanguage,
+  feedbackLength: number,
+): object[] {
   const [parent, partner] = parents as [Candidate, Candidate?];
   const failure = examples.find(({ evaluation }) => !evaluation?.ok);
   const show = ({ program, evaluation }: Candidate, outputLength = 0, isWhole = false): object => ({
@@ -28,11 +41,6 @@ export function wordingsFor({ parents, examples }: VariationRequest, options: Wo
     result: resultOf(evaluation!),
     output: outputOf(evaluation!, outputLength),
   });
-  const fixed = {
-    instruction,
-    format: editInstructions(language, parent.program, format),
-    partner: partner && show(partner),
-  };
   const little = Math.min(feedbackLength, BRIEF_OUTPUT);
   const views = [
     {
@@ -43,7 +51,7 @@ export function wordingsFor({ parents, examples }: VariationRequest, options: Wo
     { parent: show(parent, little, true), failure: failure && show(failure, little) },
     { parent: show(parent), partner: undefined },
   ];
-  return [...new Set(views.map((view) => render(template, { ...fixed, ...view })))];
+  return views.map((view) => ({ partner: partner && show(partner), ...view }));
 }
 
 function resultOf(evaluation: Evaluation): string {

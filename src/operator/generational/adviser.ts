@@ -1,6 +1,6 @@
 import type { Random } from '../../common/random.ts';
 import type { Checked, Failure, Place } from '../../lineage/candidate.ts';
-import { type Advice, consult, type Panel } from '../consult.ts';
+import { type Advice, type Consultation, consult, type Panel } from '../consult.ts';
 import type { Desk } from '../operator.ts';
 import { render } from '../templates.ts';
 import type { ReplyForm } from './reply-forms.ts';
@@ -21,6 +21,8 @@ export interface Query<T> {
   readonly form: ReplyForm<T>;
 }
 
+type Asker = { readonly kind: string; readonly place?: Place; readonly random: Random };
+
 /** After this many questions without one usable answer, more would only cost money. */
 const MAX_FRUITLESS = 30;
 /** So few failures say nothing of a model. */
@@ -38,26 +40,35 @@ export class Adviser {
     this.#settings = settings;
   }
 
-  async ask<T>(
-    { operator, views, form }: Query<T>,
-    { place, random }: { readonly place?: Place; readonly random: Random },
+  ask<T>({ operator, views, form }: Query<T>, request: Asker, desk: Desk): Promise<Checked<Advice<T>>> {
+    const wordings = [...new Set(views.map((view) => render(this.#settings.templates[operator]!, view)))];
+    const prompt = { schema: form.schema, grammar: form.grammar };
+    return this.consult({ operator, wordings, prompt, read: form.read }, request, desk, form.isFreeText);
+  }
+
+  async consult<T>(
+    consultation: Consultation<T>,
+    { kind, place, random }: Asker,
     desk: Desk,
+    isFreeText = false,
   ): Promise<Checked<Advice<T>>> {
     const { models, templates, initialRetries } = this.#settings;
-    const asked = operator === 'llm-initialise' ? models.map((one) => ({ ...one, retries: initialRetries })) : models;
-    const wordings = [...new Set(views.map((view) => render(templates[operator]!, view)))];
-    const prompt = { schema: form.schema, grammar: form.grammar, temperature: this.#temperatureAt(place) };
+    const asked = kind === 'initialise' ? models.map((one) => ({ ...one, retries: initialRetries })) : models;
+    const temperature = this.#temperatureAt(place);
     const advice = await consult(
       { models: asked, templates },
-      { operator, wordings, prompt, read: form.read },
-      { ...desk, call: (name, model, text) => desk.call(name, models[asked.indexOf(model)]!, text) },
+      consultation,
+      {
+        ...desk,
+        call: (name, model, prompt) => desk.call(name, models[asked.indexOf(model)]!, { ...prompt, temperature }),
+      },
       random,
     );
     if (!advice.ok) {
-      desk.fallBack(operator, advice.kind);
+      desk.fallBack(consultation.operator, advice.kind);
       this.#fruitless++;
       this.#lastFailure = advice;
-    } else if (!form.isFreeText) this.#hasJustAnswered = true;
+    } else if (!isFreeText) this.#hasJustAnswered = true;
     return advice;
   }
 

@@ -7,6 +7,7 @@ import { isTyped } from '../../language/typed/tree.ts';
 import type { Settings } from '../../lineage/run.ts';
 import { formatFor, replyTokensFor } from '../../operator/code/asking.ts';
 import { checkMarkers } from '../../operator/edit/apply-reply.ts';
+import { RULES } from '../../operator/explore/gap.ts';
 import { loadTemplates, type Templates } from '../../operator/templates.ts';
 import { canForage, forageLanguage } from '../../problem/forage/compile.ts';
 import type { JobPlan, PlannedRun, Prepared } from '../job.ts';
@@ -23,7 +24,9 @@ export const chainOptionsSchema = keyed({
   start: z.string().optional(),
   instruction: z.string().trim().min(1).default(DEFAULT_INSTRUCTION),
   steps: z.int().min(0).max(MAX_STEPS).default(300),
-  operator: z.enum(['llm', 'subtree']).default('llm'),
+  operator: z.enum(['llm', 'explore', 'subtree']).default('llm'),
+  /** Rules of the exploring operator that are switched off. */
+  without: z.array(z.enum(RULES)).optional(),
   maxDepth: z.int().min(0).max(MAX_DEPTH_LIMIT).optional(),
   /** Also count how many gridworld programs act differently. It is on for a model, beside which it costs nothing. */
   behaviours: z.boolean().optional(),
@@ -35,14 +38,15 @@ export type ChainOptions = z.input<typeof chainOptionsSchema>;
 type Checked = z.output<typeof chainOptionsSchema>;
 
 export type ChainPlan = JobPlan &
-  Pick<Checked, 'instruction' | 'operator' | 'maxDepth' | 'editFormat' | 'behaviours'> & {
+  Pick<Checked, 'instruction' | 'operator' | 'without' | 'maxDepth' | 'editFormat' | 'behaviours'> & {
     readonly start: string;
     readonly templates: Templates;
   };
 
 export async function planChain(given: Settings): Promise<Prepared> {
   const options = validate(chainOptionsSchema, given);
-  const { instruction, steps, operator, maxDepth } = options;
+  const { instruction, steps, operator, without, maxDepth } = options;
+  if (without && operator !== 'explore') throw new InputError('--without applies to --operator explore.');
   const { language, start, label } = await resolveStart(options.language, options.start);
   const usesModel = operator !== 'subtree';
   if (!isTyped(language) && (!usesModel || maxDepth !== undefined)) {
@@ -58,14 +62,27 @@ export async function planChain(given: Settings): Promise<Prepared> {
   const defaults = isCode ? { maxTokens: replyTokensFor(name, language, start) } : {};
   const editFormat = isCode ? (options.editFormat ?? formatFor(name, language, start)) : undefined;
   const models = usesModel ? await panelOf(options, defaults) : [];
-  const names = [isCode ? 'source-mutation' : 'mutation', 'repair'];
+  const explores = operator === 'explore';
+  const names = isCode
+    ? ['source-mutation', explores ? 'explore-code' : 'repair']
+    : explores
+      ? ['explore']
+      : ['mutation', 'repair'];
   const templates = usesModel ? loadTemplates(names, options.prompts) : {};
   const asked = usesModel ? { ...modelFacts(models, editFormat !== 'diff'), instruction, editFormat } : {};
   const runs: PlannedRun<ChainPlan>[] = repeated(options, {
     command: 'chain' as const,
     isChain: true,
     language: language.spec,
-    settings: { operator, ...asked, language: language.spec.name, start: label, steps, maxDepth },
+    settings: {
+      operator,
+      without: without?.join(),
+      ...asked,
+      language: language.spec.name,
+      start: label,
+      steps,
+      maxDepth,
+    },
     plan: {
       job: 'chain',
       models,
@@ -73,6 +90,7 @@ export async function planChain(given: Settings): Promise<Prepared> {
       start: start.text,
       instruction,
       operator,
+      without,
       maxDepth,
       editFormat,
       behaviours: options.behaviours ?? (usesModel && canForage(language)),

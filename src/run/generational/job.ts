@@ -2,7 +2,10 @@ import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../../common/errors.ts';
 import { restoreLanguage } from '../../language/load.ts';
 import type { TypedLanguage } from '../../language/typed/tree.ts';
+import type { Explorer } from '../../operator/explore/explore.ts';
+import { populationExplorer } from '../../operator/explore/generational.ts';
 import { Adviser } from '../../operator/generational/adviser.ts';
+import type { Briefing } from '../../operator/generational/briefing.ts';
 import { classicalOperators } from '../../operator/generational/classical.ts';
 import { modelChoice } from '../../operator/generational/model-choice.ts';
 import { modelEstimation } from '../../operator/generational/model-estimate.ts';
@@ -29,30 +32,49 @@ export async function openGenerational(run: PlannedRun<GenerationalPlan>, workpl
     isEstimated: forms.execute === 'llm' || forms.fitness === 'llm',
   };
   const operators: Operators = {};
+  const briefing = { ...task.briefing, goal: [plan.description, task.briefing.goal].filter(Boolean).join('\n') };
+  let adviser: Adviser;
+  const explorer =
+    plan.explored.length > 0
+      ? populationExplorer(language, {
+          ...parameters,
+          template: plan.templates.explore!,
+          briefing: parameters.informed ? briefing : undefined,
+          isFitted: addsTerms(plan.task),
+          consult: (...question) => adviser.consult(...question),
+        })
+      : undefined;
   return {
     *search(random, stored) {
       // Model-backed operators remember what they were told, so a search that starts again needs new ones.
-      const adviser = new Adviser({ ...plan, generations: parameters.generations });
-      Object.assign(operators, operatorsFor(plan, language, task, adviser));
+      adviser = new Adviser({ ...plan, generations: parameters.generations });
+      Object.assign(operators, operatorsFor(plan, language, briefing, adviser, explorer));
       const reasonToGiveUp = (): string | undefined => adviser.reasonToGiveUp();
       const ending = yield* generationalPlan({ ...breeding, reasonToGiveUp }, random, stored);
       const reason = adviser.complaint(ending.status === 'failed');
       return reason ? { status: 'failed', reason } : ending;
     },
     operators,
+    memory: explorer?.memory,
     problem: task.problem,
     conclude: ({ candidates }) => ({ notes: notesOn(candidates, plan, task, language) }),
   };
 }
 
-function operatorsFor(plan: GenerationalPlan, language: TypedLanguage, task: Task, adviser: Adviser): Operators {
-  const { parameters, forms, description } = plan;
-  const briefing = { ...task.briefing, goal: [description, task.briefing.goal].filter(Boolean).join('\n') };
+function operatorsFor(
+  plan: GenerationalPlan,
+  language: TypedLanguage,
+  briefing: Briefing,
+  adviser: Adviser,
+  explorer?: Explorer,
+): Operators {
+  const { parameters, forms } = plan;
   const operators = classicalOperators(language, parameters);
   if (addsTerms(plan.task)) operators.crossover = termCrossover(language, parameters.maxDepth, operators.crossover);
   const vary = modelVariation(adviser, language, briefing, parameters);
   const choose = modelChoice(adviser, language);
-  for (const name of ['initialise', 'crossover', 'mutate'] as const) if (forms[name] === 'llm') operators[name] = vary;
+  for (const name of ['initialise', 'crossover', 'mutate'] as const)
+    if (forms[name] === 'llm') operators[name] = plan.explored.includes(name) ? explorer!.vary : vary;
   for (const name of ['select', 'replace', 'pick'] as const) if (forms[name] === 'llm') operators[name] = choose;
   return { ...operators, estimate: modelEstimation(adviser, language, briefing, forms) };
 }

@@ -48,8 +48,8 @@ export function notesOn(
 }
 
 function preparationOf(plan: GenerationalPlan, task: Task, language: TypedLanguage): PreparationNote {
-  const { method, forms, parameters, finalTemperature, description } = plan;
-  const idle: string[] = idleParameters(method, forms);
+  const { method, forms, explored, parameters, finalTemperature, description } = plan;
+  const idle: string[] = idleParameters(method, forms, explored.length > 0);
   const classical = addsTerms(plan.task) ? { ...CLASSICAL, crossover: 'term addition or subtree' } : CLASSICAL;
   const told = [
     'the goal',
@@ -66,7 +66,10 @@ function preparationOf(plan: GenerationalPlan, task: Task, language: TypedLangua
     ),
     fitness: task.fitness,
     operators: Object.fromEntries(
-      operatorsOf(method).map((name) => [name, forms[name] === 'llm' ? `llm-${name}` : classical[name]]),
+      operatorsOf(method).map((name) => [
+        name,
+        explored.includes(name) ? 'explore' : forms[name] === 'llm' ? `llm-${name}` : classical[name],
+      ]),
     ),
     parameters: {
       ...Object.fromEntries(Object.entries(parameters).filter(([name]) => !idle.includes(name))),

@@ -33,6 +33,7 @@ export const breedingShape = {
 };
 
 export const promptingShape = {
+  brood: z.int().min(1).max(20).optional(),
   shots: z.int().min(0).max(100).optional(),
   informed: z.boolean().optional(),
   chaining: z.boolean().optional(),
@@ -70,7 +71,7 @@ export const generationalOptionsSchema = keyed({
     Object.fromEntries(OPERATOR_NAMES.map((name) => [name, form])) as Record<OperatorName, typeof form>,
   ).optional(),
   /** The form of mutation, by the name that `chain` gives it. */
-  operator: oneOf(['llm', 'subtree']).optional(),
+  operator: oneOf(['llm', 'explore', 'subtree']).optional(),
   /** `paper`: what is not set is as in Table 4 of "Evolving Code with a Large Language Model". */
   defaults: oneOf(['practical', 'paper']).optional(),
 });

@@ -1,6 +1,6 @@
 import { InputError } from '../../common/errors.ts';
 import { validate } from '../../common/validate.ts';
-import type { OperatorForms } from '../../lineage/notes.ts';
+import type { OperatorForms, OperatorName } from '../../lineage/notes.ts';
 import type { Settings } from '../../lineage/run.ts';
 import { modelSettingsSchema } from '../../model/settings.ts';
 import { loadTemplates, type Templates } from '../../operator/templates.ts';
@@ -24,6 +24,8 @@ type TaskSpec = RegressionSpec | ForageSpec | { readonly kind: 'own' };
 export type GenerationalPlan = JobPlan & {
   readonly task: TaskSpec;
   readonly method: Method;
+  /** The operators for which the exploring one stands in. */
+  readonly explored: readonly OperatorName[];
   readonly forms: OperatorForms;
   readonly parameters: Parameters;
   readonly templates: Templates;
@@ -32,6 +34,7 @@ export type GenerationalPlan = JobPlan & {
   readonly description?: string;
 };
 
+const EXPLORED: readonly OperatorName[] = ['initialise', 'mutate'];
 const INITIAL_RETRIES = 2;
 /** The paper's temperature, and no repairs. The token limit leaves a model room to reason. */
 const MODEL_DEFAULTS = { temperature: 0.8, retries: 0, maxTokens: 2048 };
@@ -42,27 +45,33 @@ const MODEL_OPTIONS = [
 ];
 
 export async function planGenerational(given: Settings, hooks: Hooks): Promise<Prepared> {
-  const options = validate(generationalOptionsSchema, given);
-  // Whoever names a model and nothing else means it to be used.
-  const method = options.method ?? (options.model && !options.operators && !options.operator ? 'llm-variation' : 'gp');
+  const options = withOperator(validate(generationalOptionsSchema, given));
+  const { method } = options;
   const forms = formsOf(method, options);
   const modelBacked = operatorsOf(method).filter((name) => forms[name] === 'llm');
   const usesModel = modelBacked.length > 0;
+  const explored = modelBacked.filter((name) => options.operator === 'explore' && EXPLORED.includes(name));
+  const explores = explored.length > 0;
   const task = await planTask(options, hooks, usesModel);
   if (task.spec.kind === 'own' && forms.execute === 'llm')
     throw new InputError(
       'A model cannot execute the programs of your own problem, as ramify does not know their inputs.',
     );
-  const parameters = parametersOf({ ...options, method }, task.suited, usesModel);
-  const idle = idleParameters(method, forms);
+  const parameters = parametersOf(options, task.suited, usesModel);
+  const idle = idleParameters(method, forms, explores);
 
   const isEmbedded = String(options.model ?? 'local').startsWith('local');
   const maxTokens = isEmbedded ? EMBEDDED_MAX_TOKENS : MODEL_DEFAULTS.maxTokens;
   const models = usesModel ? await panelOf(options, { ...MODEL_DEFAULTS, maxTokens }) : [];
   const isOn = (name: 'chaining' | 'summarise'): boolean => parameters[name] && !idle.includes(name);
   const asked = [...modelBacked, ...(isOn('chaining') ? ['plan'] : []), ...(isOn('summarise') ? ['summarise'] : [])];
-  const templates = usesModel ? loadTemplates([...asked.map((name) => `llm-${name}`), 'repair'], options.prompts) : {};
-  for (const text of [...(task.remarks ?? []), ...unusedIn(options, method, forms, parameters, hooks)])
+  const templates = usesModel
+    ? loadTemplates(
+        [...asked.map((name) => (explored.includes(name as never) ? 'explore' : `llm-${name}`)), 'repair'],
+        options.prompts,
+      )
+    : {};
+  for (const text of [...(task.remarks ?? []), ...unusedIn(options, forms, idle, parameters, hooks)])
     hooks.onNotice?.({ type: 'message', text });
 
   const { population, generations } = parameters;
@@ -74,10 +83,11 @@ export async function planGenerational(given: Settings, hooks: Hooks): Promise<P
     language: task.language.spec,
     settings: {
       method,
+      ...(explores && { operator: 'explore' }),
       population,
       generations,
       ...Object.fromEntries(chosen),
-      ...((options.operators || options.operator) && { modelBacked: modelBacked.join(', ') || 'none' }),
+      ...((options.operators || (options.operator && !explores)) && { modelBacked: modelBacked.join(', ') || 'none' }),
       ...modelFacts(models, true),
       ...(usesModel && { finalTemperature }),
       problem: task.spec.kind,
@@ -89,6 +99,7 @@ export async function planGenerational(given: Settings, hooks: Hooks): Promise<P
       length: { unit: 'generations' as const, total: generations },
       task: task.spec,
       method,
+      explored,
       forms,
       parameters,
       templates,
@@ -98,6 +109,13 @@ export async function planGenerational(given: Settings, hooks: Hooks): Promise<P
     },
   });
   return { runs, options };
+}
+
+/** Whoever names a model and nothing else means it to be used. */
+function withOperator(options: CheckedOptions): CheckedOptions & { readonly method: Method } {
+  const { method, model, operator, operators } = options;
+  const isModelAlone = model !== undefined && !method && !operator && !operators;
+  return { ...options, method: method ?? (isModelAlone || operator === 'explore' ? 'llm-variation' : 'gp') };
 }
 
 async function planTask(options: CheckedOptions, hooks: Hooks, usesModel: boolean): Promise<PlannedTask<TaskSpec>> {
@@ -117,18 +135,19 @@ async function planTask(options: CheckedOptions, hooks: Hooks, usesModel: boolea
 
 /** These are named and not refused, so that one task file or study can serve several methods. */
 function unusedIn(
-  options: CheckedOptions,
-  method: Method,
+  options: CheckedOptions & { readonly method: Method },
   forms: OperatorForms,
+  idleOnes: readonly string[],
   { informed }: Parameters,
   { grants = {} }: Hooks,
 ): string[] {
+  const { method } = options;
   const usesModel = Object.values(forms).includes('llm');
   const idle = [
-    ...idleParameters(method, forms),
+    ...idleOnes,
     ...(usesModel ? [] : MODEL_OPTIONS),
     ...(usesModel && informed ? [] : ['description']),
-    ...(isSampling(method) ? ['operator'] : []),
+    ...(isSampling(method) && options.operator !== 'explore' ? ['operator'] : []),
   ];
   const unused = [
     ...idle.filter((name) => options[name as keyof CheckedOptions] !== undefined),

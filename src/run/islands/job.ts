@@ -6,6 +6,7 @@ import type { SourceLanguage } from '../../language/source/source-language.ts';
 import type { Candidate } from '../../lineage/candidate.ts';
 import type { Run } from '../../lineage/run.ts';
 import { codeVariation } from '../../operator/code/variation.ts';
+import { codeExplorer } from '../../operator/explore/islands.ts';
 import { type Evaluator, openEvaluator } from '../../problem/code/evaluator.ts';
 import { BUILT_IN_FEATURES, isScored, type Scored } from '../../search/islands/features.ts';
 import { islandsPlan } from '../../search/islands/islands.ts';
@@ -29,6 +30,7 @@ export async function openIslands(run: NumberedRun<IslandsPlan>, workplace: Work
 
   const bestFolder = (): string => join(workplace.folder(), bestFolderName(run.id));
   const vary = codeVariation(language, plan.variation);
+  const explorer = plan.brood ? await codeExplorer(language, plan.variation, plan.brood) : undefined;
   const task = {
     roots,
     checkStart: (start: Candidate): void => checkStart(start, plan),
@@ -40,7 +42,8 @@ export async function openIslands(run: NumberedRun<IslandsPlan>, workplace: Work
   };
   return {
     search: (random, stored) => islandsPlan(plan.search, task, random, stored),
-    operators: { mutate: vary, crossover: vary },
+    operators: { mutate: explorer?.vary ?? vary, crossover: vary },
+    memory: explorer?.memory,
     problem: { isCostly: true, evaluate: (program, signal) => evaluator!.evaluate(language.filesOf(program), signal) },
     conclude(ended) {
       const best = bestOf(ended);

@@ -39,7 +39,8 @@ export const islandsOptionsSchema = keyed({
   ...runOptionsShape,
   ...z.object(tuningShape).partial().shape,
   method: z.literal('islands', 'code is evolved by the method "islands"').optional(),
-  operator: z.literal('llm', 'code is evolved by the operator "llm"').optional(),
+  operator: z.enum(['explore', 'llm'], 'code is evolved by the operator "explore" or "llm"').optional(),
+  brood: z.int().min(1).max(20).optional(),
   /** What a mutation asks of the model. */
   instruction: z.string().trim().min(1).default('Change the current program so that it scores higher.'),
   program: path.optional(),

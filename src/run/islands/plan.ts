@@ -5,6 +5,7 @@ import { validate } from '../../common/validate.ts';
 import type { Settings } from '../../lineage/run.ts';
 import { isEmbedded, replyTokensFor } from '../../operator/code/asking.ts';
 import type { CodeVariationSettings } from '../../operator/code/variation.ts';
+import { BROOD } from '../../operator/explore/explore.ts';
 import { loadTemplates } from '../../operator/templates.ts';
 import type { EvaluatorSpec, OpenOptions } from '../../problem/code/evaluator.ts';
 import type { IslandsSettings } from '../../search/islands/islands.ts';
@@ -26,6 +27,8 @@ export type IslandsPlan = JobPlan & {
   readonly roots: readonly string[];
   readonly allowFailingStart?: boolean;
   readonly search: IslandsSettings;
+  /** The children that the exploring operator asks of a call. The plain operator has none. */
+  readonly brood?: number;
   readonly variation: CodeVariationSettings;
   readonly evaluator: EvaluatorSpec;
   readonly evaluation: Omit<OpenOptions, 'grants'>;
@@ -51,6 +54,8 @@ export async function planIslands(given: Settings, hooks: Hooks): Promise<Prepar
     models.every(({ model }) => isEmbedded(model)),
   );
   const { editFormat, maxCodeLength, feedbackLength = 4000, primaryModel, secondaryModel, timeout, memory } = options;
+  const { operator = 'llm' } = options;
+  const explores = operator === 'explore';
   const description = options.description || launcherDescription(evaluator);
 
   const ignored = [...config.ignored, ...(options.logLevel ? ['--log-level'] : [])];
@@ -68,9 +73,10 @@ export async function planIslands(given: Settings, hooks: Hooks): Promise<Prepar
     roots: [start, ...earlier].map(({ text }) => text),
     allowFailingStart: options.allowFailingStart,
     search,
+    brood: explores ? (options.brood ?? BROOD) : undefined,
     variation: {
       panels,
-      templates: loadTemplates(['improve', 'repair'], options.prompts),
+      templates: loadTemplates(['improve', 'repair', ...(explores ? ['explore-code'] : [])], options.prompts),
       description,
       instruction: options.instruction,
       editFormat,
@@ -86,7 +92,8 @@ export async function planIslands(given: Settings, hooks: Hooks): Promise<Prepar
   };
   const settings = {
     method: 'islands',
-    operator: 'llm',
+    operator,
+    brood: options.brood,
     ...modelFacts(panels[0]!.models, editFormat !== 'diff'),
     models:
       panels.length > 1 ? panels.map(({ models, weight }) => `${models[0]!.model}=${weight}`).join(', ') : undefined,

@@ -1,0 +1,98 @@
+import { isUnary, operatorsOf, variablesOf } from '../../language/arithmetic/vocabulary.ts';
+import { callGrammar } from '../../language/typed/call-grammar.ts';
+import { parseCalls } from '../../language/typed/call-syntax.ts';
+import type { Primitive, Tree, TypedLanguage } from '../../language/typed/tree.ts';
+import { typeCheck } from '../../language/typed/type-check.ts';
+import { findProgram } from '../find-program.ts';
+import { fencedBlocks } from '../reply-text.ts';
+
+/** How the parts of programs are asked for and read, in one notation. */
+export interface PartNotation {
+  /** Whether a part's text begins with its top primitive, so that a grammar can narrow the choice of that. */
+  readonly beginsWithHead: boolean;
+  /** What a prompt calls a part of this type. */
+  nameOf(type: string): string;
+  /** GBNF whose rule `program` matches one part. */
+  grammar(heads: readonly Primitive[], maxDepth: number): string;
+  /** The valid trees in a reply, in order. */
+  read(reply: string): Tree[];
+}
+
+/** A type that no language has, for the primitives that may stand on top. */
+const HEADS = '';
+const MAX_REPLY = 4000;
+const LIST_MARK = /^\s*(?:[-*•]|\d+[.):])\s+/gm;
+const WORD = /[\p{L}_][\p{L}\p{N}_]*|-?\d+(?:\.\d+)?(?:e[+-]?\d+)?/gu;
+
+export function partNotation(language: TypedLanguage): PartNotation {
+  const parts = language.spec.family === 'arithmetic' ? formulaParts(language) : callParts(language);
+  return {
+    ...parts,
+    read(reply) {
+      const blocks = fencedBlocks(reply).map(({ code }) => code);
+      return parts.read((blocks.join('\n') || reply).slice(0, MAX_REPLY).replace(LIST_MARK, ''));
+    },
+  };
+}
+
+function callParts({ primitives: set }: TypedLanguage): PartNotation {
+  const numberType = [...set.byName.values()].find(({ range }) => range)?.type;
+  return {
+    beginsWithHead: true,
+    nameOf: (type) => type,
+    grammar(heads, maxDepth) {
+      const byType = new Map(set.byType).set(HEADS, heads);
+      return callGrammar({ ...set, root: HEADS, byType, leastDepth: new Map(set.leastDepth).set(HEADS, 0) }, maxDepth);
+    },
+    /** A broken call still yields the sound ones within it. */
+    read(text) {
+      const trees: Tree[] = [];
+      const words = new RegExp(WORD);
+      for (let word = words.exec(text); word; word = words.exec(text)) {
+        const type = /^[-\d]/.test(word[0]) ? numberType : set.byName.get(word[0])?.type;
+        if (type === undefined) continue;
+        const end = endOfArguments(text, words.lastIndex);
+        const syntax = parseCalls(text.slice(word.index, end));
+        const tree = syntax.ok ? typeCheck(syntax.value, set, type) : syntax;
+        if (!tree.ok) continue;
+        trees.push(tree.value);
+        words.lastIndex = end;
+      }
+      return trees;
+    },
+  };
+}
+
+function endOfArguments(text: string, from: number): number {
+  if (text[from] !== '(') return from;
+  let depth = 0;
+  for (let at = from; at < text.length; at++) {
+    depth += Number(text[at] === '(') - Number(text[at] === ')');
+    if (depth === 0) return at + 1;
+  }
+  return text.length;
+}
+
+function formulaParts(language: TypedLanguage): PartNotation {
+  const quoted = (names: readonly string[]): string => names.map((name) => `"${name}"`).join(' | ');
+  const operators = operatorsOf(language.primitives);
+  const calls = operators.filter(isUnary).map((name) => `${name}(`);
+  // A short run that begins with no number, as a small model otherwise copies numbers from the data.
+  const grammar = [
+    'program ::= factor (operator (factor | number)){0,2}',
+    `factor ::= variable "^2"? | (${quoted(['(', ...calls])}) variable (operator (variable | number))? ")"`,
+    `operator ::= " "? (${quoted(operators.filter((name) => !isUnary(name)))}) " "?`,
+    `variable ::= ${quoted(variablesOf(language.primitives))}`,
+    'number ::= [0-9] ("." [0-9])?',
+  ].join('\n');
+  return {
+    beginsWithHead: false,
+    nameOf: () => 'formula',
+    grammar: () => grammar,
+    read: (text) =>
+      text.split('\n').flatMap((line) => {
+        const formula = findProgram(language, line.replace(/^\s*\?+\s*[=:]/, ''));
+        return formula.ok ? language.treeOf(formula.value) : [];
+      }),
+  };
+}

@@ -1,0 +1,95 @@
+import type { Random } from '../../common/random.ts';
+import { leastDepthWith } from '../../language/typed/definition.ts';
+import { treeGenerator } from '../../language/typed/generate.ts';
+import { type Site, sitesOf } from '../../language/typed/sites.ts';
+import { depthOf, type Primitive, type Tree, type TypedLanguage } from '../../language/typed/tree.ts';
+import type { Checked } from '../../lineage/candidate.ts';
+import { fail, ok } from '../../lineage/checked.ts';
+import type { VariationRequest } from '../../lineage/request.ts';
+import { heritable } from '../operator.ts';
+import { render } from '../templates.ts';
+import { type DrawFrame, type Frame, HOLE } from './frames.ts';
+import type { Need, Offer, OpenGap, Rule } from './gap.ts';
+import { partNotation } from './parts.ts';
+
+export interface TypedAsking {
+  readonly template: string;
+  readonly drawFrame: DrawFrame;
+  readonly without?: readonly Rule[];
+  /** What the template shows besides the gap, then sparer values for a small context. */
+  views(request: VariationRequest): readonly object[];
+}
+
+const FRAME_DRAWS = 60;
+/** A grammar holds a part to this depth. With more room, a small model may go on for hundreds of tokens. */
+const PART_DEPTH = 2;
+
+/** Gaps in the trees of a typed language. */
+export function typedGaps(language: TypedLanguage, { template, drawFrame, without = [], views }: TypedAsking): OpenGap {
+  const { primitives: set, notation } = language;
+  const parts = partNotation(language);
+  const generate = treeGenerator(set);
+  const narrows = parts.beginsWithHead && !without.includes('narrowing');
+  const leastDepthOf = (primitive: Primitive): number => leastDepthWith(primitive, set.leastDepth);
+  const roomIn = ({ room, type }: Frame): number => Math.max(room, set.leastDepth.get(type)!);
+  const headsIn = (frame: Frame): Primitive[] =>
+    set.byType.get(frame.type)!.filter((primitive) => leastDepthOf(primitive) <= roomIn(frame));
+
+  /** Whether this primitive in the hole, with the simplest arguments, gives a new program. */
+  function leadsOn(primitive: Primitive, frame: Frame, { random, isNew }: Need): boolean {
+    if (primitive.isLeaf && frame.move === 'initialise') return false;
+    const args = primitive.args.map((type) => generate(type, 0, random));
+    const child = language.fromTree(frame.around({ primitive, args }));
+    return child.ok ? isNew(child.value) : !primitive.isLeaf;
+  }
+
+  /** A frame, and the primitives that may stand on top in its hole: those that lead on, if any frame has some. */
+  function choose(sites: readonly Site[], need: Need): [Frame, Primitive[]] {
+    for (let draws = 0; narrows && draws < FRAME_DRAWS; draws++) {
+      const frame = drawFrame(sites, need.random);
+      const heads = headsIn(frame).filter((primitive) => leadsOn(primitive, frame, need));
+      if (heads.length > 0) return [frame, heads];
+    }
+    const frame = drawFrame(sites, need.random);
+    return [frame, headsIn(frame)];
+  }
+
+  function filled(frame: Frame, part: Tree, move: string): Checked<Offer> {
+    if (part.primitive.type !== frame.type) return fail('type', `The gap takes a ${frame.type}.`);
+    if (depthOf(part) > roomIn(frame)) return fail('constraint', `The part may be nested at most ${frame.room} deep.`);
+    const program = language.fromTree(frame.around(part));
+    return program.ok ? ok({ program: program.value, move }) : program;
+  }
+
+  /** The reply's trees where they were asked for, and then at other sites. */
+  function* offersOf(trees: Tree[], frame: Frame, sites: readonly Site[], random: Random): Iterable<Checked<Offer>> {
+    for (const tree of trees) yield filled(frame, tree, frame.move);
+    if (trees.length === 0 || sites.length === 0 || without.includes('moving')) return;
+    for (let draws = 0; draws < FRAME_DRAWS; draws++)
+      yield filled(drawFrame(sites, random), random.pick(trees), 'moved');
+  }
+
+  return (need) => {
+    const { request, random, count } = need;
+    const sites = request.parents[0] ? sitesOf(language.treeOf(heritable(request.parents[0]))) : [];
+    const [frame, heads] = choose(sites, need);
+    const areFew = narrows && heads.length * 2 <= set.byType.get(frame.type)!.length;
+    const gap = {
+      program: notation.print(frame.around(HOLE)),
+      old: frame.old && notation.print(frame.old),
+      wanted: parts.nameOf(frame.type),
+      heads: areFew && heads.map(({ name, range }) => (range ? 'a number' : name)).join(', '),
+      room: frame.room,
+      isTight: frame.room < PART_DEPTH,
+      count: count > 1 && count,
+    };
+    const depth = Math.max(Math.min(frame.room, PART_DEPTH), Math.min(...heads.map(leastDepthOf)));
+    const grammar = `root ::= " " program ("\\n" program){${count - 1}}\n${parts.grammar(heads, depth)}`;
+    return {
+      wordings: [...new Set(views(request).map((view) => render(template, { ...view, ...gap })))],
+      prompt: { grammar, opening: 'Answer:' },
+      hasParts: true,
+      offers: (reply) => offersOf(parts.read(reply), frame, sites, random),
+    };
+  };
+}
