@@ -26,9 +26,9 @@ test('the whole verdict on a 2-cycle', () => {
     - 120 model calls, 12,000 tokens in and 1,200 out, cost $1.20.
 
     Try next:
+      --operator explore, which asks for one part at a time and refuses what it has seen.
       --instruction "Give the program a different structure." Wording matters greatly, so try several.
-      Another --model, or a higher --reasoning-effort: models differ widely in how far they explore.
-      --repeats 5 and another --start, to see how much of this is chance."
+      Another --model, or a higher --reasoning-effort: models differ widely in how far they explore."
   `);
 });
 
