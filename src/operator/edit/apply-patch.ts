@@ -8,7 +8,8 @@ import type { Edit } from './read-patch.ts';
 
 export type FileLines = ReadonlyMap<string, Lines>;
 
-export const OUTSIDE = 'Only the lines between EVOLVE-BLOCK-START and EVOLVE-BLOCK-END may change.';
+export const OUTSIDE =
+  'Only the lines between EVOLVE-BLOCK-START and EVOLVE-BLOCK-END may change, so put new imports and functions there.';
 
 /** Applies the edits in order, each to the result of those before it. All land or none. */
 export function applyPatch(parent: FileLines, edits: readonly Edit[]): Checked<FileLines> {

@@ -23,7 +23,7 @@ export function placeRewrite(code: Lines, parent: Lines, isPython: boolean): Che
     return elisionFailure(code, parent) ?? fail('no-program', 'The new code is empty.');
   const fitted = blocks.value.map((block, index) => fit(block, sections.blocks[index]!, isPython));
   const child = withBlocks(sections, fitted);
-  return elisionFailure(fitted.flat(), parent) ?? fragmentFailure(child, parent) ?? ok(child);
+  return elisionFailure(fitted.flat(), parent) ?? fragmentFailure(child, parent, isPython) ?? ok(child);
 }
 
 function blocksIn(code: Lines, parent: Sections): Checked<readonly Lines[]> {

@@ -34,7 +34,10 @@ export function readRewrite(reply: string, parent: FileLines, files: readonly So
   const rewritten = new Map<string, Lines>();
   for (const file of files) {
     const old = parent.get(file.path)!;
-    const answer = pickAnswer(byFile.value.get(file.path) ?? [], old, file);
+    const own = byFile.value.get(file.path) ?? [];
+    const answer = pickAnswer(own, old, file);
+    const helper = answer && helperLeftBehind(answer, own, old);
+    if (helper) return fail('patch', `${helper} stands in a code fence of its own. Give all the new code in one.`);
     if (answer && !answer.closed && !isWhole(answer.lines, old))
       return fail('truncated', 'The code fence is never closed, so the code seems cut off.');
     if (answer && !(code.length < snippets.length && isQuoted(answer, old))) rewritten.set(file.path, answer.lines);
@@ -126,6 +129,18 @@ function pickAnswer(snippets: readonly Snippet[], parent: Lines, file: SourceFil
   const best = Math.max(...scores);
   // A last fence that was cut off may have been the real answer.
   return fresh.findLast(({ closed }, index) => scores[index]! >= 0.7 * best || !closed);
+}
+
+/** A new function that the answer calls and that only another fence defines. */
+function helperLeftBehind(answer: Snippet, snippets: readonly Snippet[], parent: Lines): string | undefined {
+  if (snippets.length === 1) return undefined;
+  const code = [...answer.lines, ...parent].filter(isCode);
+  // A name that is not called may be imported or assigned.
+  const known = new Set(code.join('\n').match(/(?<![\w.])\w+\b(?!\()/g));
+  const defined = definitionsIn(code.map((line) => line.trimStart()));
+  const calls = callsIn(answer.lines);
+  const offered = definitionsIn(snippets.flatMap(({ lines }) => lines));
+  return [...offered].find((name) => calls.has(name) && !defined.has(name) && !known.has(name));
 }
 
 /** Leaves out the unwanted snippets, unless that leaves none. */

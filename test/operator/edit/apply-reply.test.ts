@@ -237,3 +237,21 @@ test('an edit of any run of lines lands the same at any indentation and line end
     ),
   );
 });
+
+test('a rewrite that could not run for want of a helper, a module or a constant goes back', async () => {
+  const boosted = BLOCK.replace('return total', 'return boost(total)');
+  const helper = 'def boost(x):\n    return 2 * x\n';
+  expect(apply(`${fence(helper)}Then:\n${fence(boosted)}`)).toEqual(failure('patch', 'boost stands in'));
+  expect(apply(`${fence(helper)}In full:\n${fence(helper + boosted)}`).ok).toBe(true);
+
+  const body = 'def solve(n):\n    return np.ones(n, dtype=int) * SCALE\n';
+  const bare = await editorOf({ 'main.py': `import numpy as np\nimport time\nSCALE = 2\n${body}` });
+  expect(bare(fence(`SCALE = 3\n${body}`))).toEqual(failure('patch', 'no longer defines np'));
+  expect(bare(fence(`import numpy as np\n${body}`))).toEqual(failure('patch', 'no longer defines SCALE'));
+  for (const sound of [
+    `import os, numpy as np\nSHIFT, SCALE = 1, 3\n${body}`,
+    'def solve(n, SCALE=3):\n    """Takes no time."""\n    return n * SCALE  # not np\n',
+    'def solve(\n    time,\n    np: int,\n):\n    return [time + np * SCALE for SCALE in (1, 2)]\n',
+  ])
+    expect(bare(fence(sound)).ok, sound).toBe(true);
+});
