@@ -7,6 +7,7 @@ so a candidate cannot signal it, and it inherits every orphan. ramify enforces t
 import atexit
 import gc
 import importlib
+import itertools
 import json
 import os
 import signal
@@ -120,6 +121,8 @@ def run_stages(module, program, setup):
                 break
             write(2, setup["stageMark"])
         result = getattr(module, name)(program)
+        if isinstance(result, types.CoroutineType):
+            result = importlib.import_module("asyncio").run(result)
         metrics = getattr(result, "metrics", result)
         stages.append(to_json({"metrics": metrics, "artifacts": getattr(result, "artifacts", {})}))
         if not (is_cascade and isinstance(metrics, dict)):
@@ -128,17 +131,37 @@ def run_stages(module, program, setup):
     save(setup["results"] + "/stages.json", f"[{','.join(stages)}]")
 
 
-def evaluate(code, files, setup):
+def make_room(setup):
+    """Prepares the places of a candidate's files, and returns their paths, the main one first."""
+    names, work = setup["names"], setup["work"]
+    if len(names) > 1:
+        # They replace the task's, as no order of the search path keeps an import from finding those.
+        paths = [f"{work}/{name}" for name in names]
+        for path in paths:
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+            if os.path.lexists(path):
+                os.unlink(path)
+        return paths
+    # One file leaves the start in place, as evaluators compare with it, and stands among links to its neighbours.
+    parts, folder = names[0].split("/"), setup["candidate"]
+    # Under the start's name alone, an import by the path's name could find the start.
+    aliases = ["candidate_" + parts[-1]] if parts[-1].endswith(".py") else []
+    for part in parts:
+        os.makedirs(folder, exist_ok=True)
+        for name in set(os.listdir(work) if os.path.isdir(work) else ()) - {part, *aliases}:
+            os.symlink(f"{work}/{name}", f"{folder}/{name}")
+        work, folder = f"{work}/{part}", f"{folder}/{part}"
+    return [f"{os.path.dirname(folder)}/{name}" for name in aliases] + [folder]
+
+
+def evaluate(code, paths, texts, setup):
     """Runs in the fork, and returns its exit code."""
     try:
-        paths = [f"{setup['candidate']}/{name}" for name, _ in files]
-        for path, (name, text) in zip(paths, files):
-            if "/" in name:
-                os.makedirs(os.path.dirname(path), exist_ok=True)
+        for path, text in zip(paths, itertools.cycle(texts)):
             save(path, text)
-        if len(files) > 1:
-            # A candidate's own modules come before the task's first versions of them.
-            sys.path[:0] = [os.path.dirname(paths[0]), setup["candidate"]]
+        sys.path.insert(0, os.path.dirname(setup["evaluator"]))
+        if len(texts) > 1:
+            sys.path[:0] = [os.path.dirname(paths[0]), setup["work"]]
         for name in ("numpy.random", "torch"):
             if name in sys.modules:
                 sys.modules[name].seed()
@@ -171,7 +194,7 @@ def evaluate(code, files, setup):
 
 def serve(setup):
     os.set_inheritable(CHANNEL, False)
-    for folder in ("work", "candidate", "results"):
+    for folder in ("work", "results"):
         os.makedirs(setup[folder], exist_ok=True)
     if os.spawnlp(os.P_WAIT, "cp", "cp", "-RPp", setup["task"] + "/.", setup["work"]):
         sys.exit("The task's files could not be copied to the scratch folder.")
@@ -180,9 +203,9 @@ def serve(setup):
         # Start again bare, so that each fork loads the imports afresh.
         os.set_inheritable(CHANNEL, True)
         os.execv(sys.executable, [sys.executable, __file__, json.dumps({**setup, "preload": []})])
-    sys.path.insert(0, os.path.dirname(setup["evaluator"]))
     with open(setup["evaluator"], "rb") as file:
         code = compile(file.read(), setup["evaluator"], "exec")
+    paths = make_room(setup)
     if IS_INIT:
         import ctypes
 
@@ -207,7 +230,7 @@ def serve(setup):
                 os.close(CHANNEL)
                 if IS_INIT:
                     prctl(PR_SET_DUMPABLE, 1)
-                status = evaluate(code, json.loads(line.decode()), setup)
+                status = evaluate(code, paths, json.loads(line.decode()), setup)
                 sys.stdout.flush()
             finally:
                 os._exit(status)

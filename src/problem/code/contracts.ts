@@ -10,9 +10,12 @@ import {
   scored,
   withFindings,
 } from './findings.ts';
+import type { SpecOf } from './spec.ts';
 
 /** The files that an evaluation left in its results folder. */
 export type ResultFiles = Readonly<Record<string, string | null>>;
+
+type Scoring = Pick<SpecOf<'openevolve'>, 'featureDimensions' | 'hasCombinedScore'>;
 
 /** Reads our own contract: a number, or an object with `score` and perhaps metrics, `artifacts` and `error`. */
 export function readScore(result: unknown): Evaluation {
@@ -34,7 +37,7 @@ export function readPrintedScore(stdout: string): Evaluation {
 }
 
 /** Reads what OpenEvolve's `evaluate`, or each stage of its cascade, returned. */
-export function readOpenEvolve(files: ResultFiles, featureDimensions: readonly string[]): Evaluation {
+export function readOpenEvolve(files: ResultFiles, { featureDimensions, hasCombinedScore }: Scoring): Evaluation {
   const parsed = parseJson(files['stages.json']);
   if (!Array.isArray(parsed))
     return failure('no-score', 'The evaluation ended before the evaluator returned, or its result is over 8 MB.');
@@ -50,7 +53,11 @@ export function readOpenEvolve(files: ResultFiles, featureDimensions: readonly s
   const isPositive = typeof last.combined_score === 'number' && last.combined_score > 0;
   // A message is a warning beside a positive score of the stage's own. A note needs a score of zero to count.
   const error = isPositive ? undefined : (message ?? (fitness(last, []) === 0 ? note : undefined));
-  const score = fitness(stages.length > 1 ? mergedNumbers(metrics) : metrics, featureDimensions);
+  // Beside combined scores, the mean of what a rejected program gets, such as its seconds, could be the best of all.
+  const isMissing = hasCombinedScore && metrics.combined_score === undefined;
+  const score = isMissing
+    ? undefined
+    : fitness(stages.length > 1 ? mergedNumbers(metrics) : metrics, featureDimensions);
   return withFindings(error ? reported(error) : scored(score, 'combined_score'), metrics, artifacts);
 }
 

@@ -71,7 +71,9 @@ function recognise(path: string, folder: string, options: DescribeOptions): Cont
       `${path} is neither a Python nor a JavaScript evaluator. Give any other as a command that prints a JSON score.`,
     );
   const isScript = text.includes('--program_path') && text.includes('--results_dir');
-  const hasFunction = /^[ \t]*def evaluate(_stage1)?\s*\(|^evaluate\s*=|^from .* import .*\bevaluate\b/m.test(text);
+  const hasFunction = /^[ \t]*(async )?def evaluate(_stage1)?\s*\(|^evaluate\s*=|^from .* import .*\bevaluate\b/m.test(
+    text,
+  );
   if (isScript || (!hasFunction && text.includes('results_dir'))) {
     const args = Object.entries(options.args ?? {}).flatMap(([key, value]) => [
       `--${key}`,
@@ -84,5 +86,9 @@ function recognise(path: string, folder: string, options: DescribeOptions): Cont
       `${path} must define evaluate(program_path), as for OpenEvolve, or take --program_path and --results_dir, as for ShinkaEvolve.`,
     );
   const { cascade = true, thresholds = [0.5, 0.75], featureDimensions = [] } = options;
-  return { contract: 'openevolve', file, thresholds: cascade ? thresholds : null, featureDimensions };
+  // A constant, as in the result for a failure, does not show that a good program gets one.
+  const hasCombinedScore = /^[^#\n]*["']combined_score["'] *(:|\] *=) *(?![ =]|-?[\d.]+ *([,}#]|$)|float\(["'])/m.test(
+    text,
+  );
+  return { contract: 'openevolve', file, thresholds: cascade ? thresholds : null, featureDimensions, hasCombinedScore };
 }

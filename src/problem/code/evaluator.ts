@@ -8,6 +8,7 @@ import { javascriptEvaluator, readModules } from './javascript-evaluator.ts';
 import { staysInside } from './paths.ts';
 import { pythonEvaluator } from './python-evaluator.ts';
 import { openSandbox } from './sandbox.ts';
+import { withSandboxNotes } from './sandbox-notes.ts';
 import type { Evaluator, EvaluatorSpec, Grants, Limits } from './spec.ts';
 import { changedFiles } from './task-files.ts';
 
@@ -62,7 +63,7 @@ export async function openEvaluator(spec: EvaluatorSpec, options: OpenOptions = 
       const leave = (): void => waiting.abort(job.signal.reason);
       job.signal.addEventListener('abort', leave);
       try {
-        return await queue.add(
+        const evaluation = await queue.add(
           async () => {
             job.signal.removeEventListener('abort', leave);
             const slot = idle.pop() ?? backend.create();
@@ -70,6 +71,7 @@ export async function openEvaluator(spec: EvaluatorSpec, options: OpenOptions = 
           },
           { signal: waiting.signal },
         );
+        return withSandboxNotes(evaluation, spec, options.grants);
       } finally {
         signal.removeEventListener('abort', abort);
         unfinished.delete(job);

@@ -41,6 +41,17 @@ export function reported(error: string): Failure {
   return failure(/^time(d )?out\b|\btimed out\b/i.test(error) ? 'timeout' : 'incorrect', error);
 }
 
+/** Many evaluators catch an exception, print its traceback and return zeros, which would pass for a score. */
+export function unlessCaughtCrash(evaluation: Evaluation, { stdout, stderr }: Printed): Evaluation {
+  if (!evaluation.ok || evaluation.score !== 0) return evaluation;
+  const { metrics, artifacts } = evaluation;
+  const text = [stdout, stderr, ...Object.values(artifacts ?? {})].join('\n');
+  const start = text.lastIndexOf('Traceback (most recent call last):\n');
+  const exception = start < 0 ? undefined : /\n(\S.*)/.exec(text.slice(start))?.[1];
+  if (!exception) return evaluation;
+  return { ...failure('crash', `The evaluator gave 0 after an exception: ${exception}`), metrics, artifacts };
+}
+
 /** An evaluator's `error` field, if it is a message and not a measurement or a way to say "none". */
 export function errorText(value: unknown): string | undefined {
   return typeof value === 'string' && !/^\s*(none|null|ok)?\s*$/i.test(value) ? value : undefined;

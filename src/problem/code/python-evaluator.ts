@@ -1,9 +1,10 @@
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../../common/errors.ts';
 import { packagePath } from '../../common/package.ts';
 import type { ConfinedProcess } from './confined-process.ts';
 import { type ResultFiles, readOpenEvolve, readShinka } from './contracts.ts';
-import { crashed, withOutput } from './findings.ts';
+import { crashed, unlessCaughtCrash, withOutput } from './findings.ts';
 import { END_MARK, STAGE_MARK } from './output.ts';
 import type { Sandbox } from './sandbox.ts';
 import type { Evaluator, SpecOf } from './spec.ts';
@@ -22,8 +23,11 @@ interface Reply {
 export function pythonEvaluator(spec: SpecOf<'openevolve' | 'shinka'>, sandbox: Sandbox): Evaluator {
   const isShinka = spec.contract === 'shinka';
   let runner: ConfinedProcess | undefined;
+  let servedNames: readonly string[] = [];
 
-  async function warmUp(signal: AbortSignal): Promise<ConfinedProcess> {
+  async function warmUp(names: readonly string[], signal: AbortSignal): Promise<ConfinedProcess> {
+    await runner?.kill();
+    servedNames = names;
     runner = sandbox.start((scratch) => [
       String(sandbox.python),
       packagePath('assets', 'python', 'runner.py'),
@@ -33,6 +37,7 @@ export function pythonEvaluator(spec: SpecOf<'openevolve' | 'shinka'>, sandbox: 
           ? { args: spec.args, resultFiles: ['metrics.json', 'correct.json', 'traceback.txt'] }
           : { thresholds: spec.thresholds, resultFiles: ['stages.json'] }),
         preload: sandbox.canStayWarm ? spec.preload : [],
+        names,
         task: sandbox.snapshot.task,
         scratch,
         work: join(scratch, 'ramify', 'task'),
@@ -52,8 +57,9 @@ export function pythonEvaluator(spec: SpecOf<'openevolve' | 'shinka'>, sandbox: 
 
   return {
     async evaluate(files, signal) {
-      const warm = runner?.isRunning ? runner : await warmUp(signal);
-      const request = JSON.stringify(Object.entries(files));
+      const names = Object.keys(files);
+      const warm = runner?.isRunning && isDeepStrictEqual(names, servedNames) ? runner : await warmUp(names, signal);
+      const request = JSON.stringify(Object.values(files));
       const outcome = await warm.watch({ signal, request, laterStages: isShinka ? 0 : 2 });
       const {
         exitCode,
@@ -62,7 +68,7 @@ export function pythonEvaluator(spec: SpecOf<'openevolve' | 'shinka'>, sandbox: 
       }: Reply = outcome.reply ? JSON.parse(outcome.reply) : { exitCode: outcome.exitCode };
       if (!isClean) await warm.kill();
       const crash = outcome.breach ?? (exitCode === 0 ? undefined : crashed(exitCode, outcome.stderr));
-      if (!isShinka) return withOutput(crash ?? readOpenEvolve(results, spec.featureDimensions), outcome);
+      if (!isShinka) return withOutput(crash ?? unlessCaughtCrash(readOpenEvolve(results, spec), outcome), outcome);
       // These evaluators print their private metrics, so output is shown only if it is errors from before any were saved.
       if (!results['metrics.json'] && !outcome.breach)
         return withOutput(crash ?? readShinka(results), { stdout: '', stderr: outcome.stderr });

@@ -11,7 +11,7 @@ const KNOWN_KEY =
 const CONFIG = /\.(ya?ml|json5?|toml|ini|cfg|conf|properties|sh)$/i;
 const SETTING = String.raw`(api[_-]?key|secret([_-]?access)?([_-]?key)?|password|(access|auth|api|hf)[_-]?token|^[ \t]*token)["']?\]?[ \t]*[:=]\s{0,40}`;
 // References to the environment and placeholders are not keys.
-const VALUE = String.raw`(?!your|dummy|placeholder|not[_-]needed)[\w+/.@!-]{8,}`;
+const VALUE = String.raw`(?!your|dummy|placeholder|not[_-]needed|[\w-]{0,12}\.\.\.)[\w+/.@!-]{8,}`;
 const KEY_IN_CONFIG = new RegExp(`${SETTING}["']?${VALUE}(?![\\w:])`, 'im');
 const KEY_IN_CODE = new RegExp(`${SETTING}["']${VALUE}`, 'im');
 

@@ -23,6 +23,8 @@ export type Contract =
       /** Null turns the cascade off. */
       readonly thresholds: readonly number[] | null;
       readonly featureDimensions: readonly string[];
+      /** The evaluator computes `combined_score`, so a result without one has no score. */
+      readonly hasCombinedScore: boolean;
     }
   | { readonly contract: 'shinka'; readonly file: string; readonly args: readonly string[] }
   | { readonly contract: 'javascript'; readonly file: string }

@@ -49,6 +49,7 @@ export async function findTaskFiles(folder: string, roots: TaskRoots): Promise<T
     const full = join(folder, path);
     if (!isAllowed(full, 'R_OK')) return;
     const real = realPath(full);
+    if (excluded.includes(real) && isFile(real)) withheld.add(path);
     if (isGenerated(path) || ancestors.includes(real) || excluded.some((each) => contains(each, real))) return;
     const names = [...path.split('/'), ...relative(folder, real).split(sep)].filter((name) => name !== '..');
     const info = statSync(real);

@@ -23,7 +23,8 @@ export async function readTask(options: CheckedOptions, config: PeerConfig): Pro
   if (file !== undefined && paths.some((path) => resolve(path) === resolve(file)))
     throw new InputError(`${file} cannot be both the evaluator and a file to evolve.`);
 
-  const folder = file === undefined ? resolve(options.folder ?? folderAround(paths)) : dirname(resolve(file));
+  const folder =
+    file === undefined ? resolve(options.folder ?? folderAround(paths)) : evaluatorsFolder(file, paths, options.folder);
   const root = paths.every((path) => isInside(folder, path)) ? folder : folderAround(paths);
   const source = await loadSource(paths, { root, language: options.language });
   checkMarkers(source.language, source.start);
@@ -49,6 +50,12 @@ export function launcherDescription({ contract, folder }: EvaluatorSpec): string
 export function configBeside({ contract, folder }: EvaluatorSpec): string | undefined {
   if (contract !== 'openevolve' && contract !== 'shinka') return undefined;
   return readdirSync(folder).find((name) => /^(config|shinka).*\.ya?ml$/i.test(name));
+}
+
+/** The evaluator's own, unless a task file's folder holds it and the program in different places. */
+function evaluatorsFolder(file: string, paths: readonly string[], taskFolder?: string): string {
+  const all = [file, ...paths];
+  return folderAround(taskFolder && all.every((path) => isInside(resolve(taskFolder), path)) ? all : [file]);
 }
 
 function isInside(folder: string, path: string): boolean {

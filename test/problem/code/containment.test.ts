@@ -97,7 +97,11 @@ describe.each(Object.entries(TASKS))('under %s, a candidate', (_, [files, base])
     await once(server, 'listening');
     const connect = `import socket\nsocket.create_connection(("127.0.0.1", ${server.address().port})).recv(1)\n`;
     const confined = await start();
-    expect(await confined(connect + GOOD)).toMatchObject({ kind: 'crash', reason: expect.stringContaining('refused') });
+    expect(await confined(connect + GOOD)).toMatchObject({
+      kind: 'crash',
+      reason: expect.stringContaining('refused'),
+      artifacts: { sandbox: expect.stringContaining('--allow-network') },
+    });
     expect(await confined(GOOD)).toMatchObject({ score: 1 });
     expect(connections).toBe(0);
     const buildCache = folderWith();

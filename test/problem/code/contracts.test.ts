@@ -63,6 +63,62 @@ def evaluate(path):
     await expect(run({ '../main.py': '' })).rejects.toThrow('not a relative path');
   });
 
+  test("a candidate's files stand in for the task's, however they are imported", async () => {
+    const evaluator = `import os, runpy, sys
+sys.path.insert(0, os.path.dirname(__file__))
+import helper
+from pkg import util
+def evaluate(path): return {"combined_score": helper.n + util.n + runpy.run_path(path)["n"]}`;
+    const task = { 'helper.py': 'n = 0', 'pkg/__init__.py': '', 'pkg/util.py': 'n = 0' };
+    const run = await open({ 'evaluator.py': evaluator, ...task });
+    for (const n of [1, 2])
+      expect(await run({ 'main.py': `n = ${n}`, 'helper.py': `n = ${n}0`, 'pkg/util.py': `n = ${n}00` })).toMatchObject(
+        {
+          score: 111 * n,
+        },
+      );
+  });
+
+  test('one file is not mistaken for the start, and finds its neighbours', async () => {
+    const evaluator = `import importlib, os, subprocess, sys
+import program as start
+async def evaluate(path):
+    sys.path.append(os.path.dirname(path))
+    child = importlib.import_module(os.path.basename(path)[:-3])
+    subprocess.run([sys.executable, path], check=True)
+    return {"combined_score": child.n - start.n}`;
+    const run = await open({ 'evaluator.py': evaluator, 'program.py': 'n = 1', 'helper.py': 'n = 10', 'n.txt': '100' });
+    const child = 'import helper, pathlib\nn = helper.n + int((pathlib.Path(__file__).parent / "n.txt").read_text())';
+    expect(await run(child)).toMatchObject({ score: 109 });
+    expect(await run('n = 3')).toMatchObject({ score: 2 });
+  });
+
+  test("an evaluator's results for a bad program do not pass for scores", async () => {
+    const run = await open({
+      'evaluator.py': `import traceback
+def evaluate(path):
+    try:
+        loss = eval(open(path).read())
+    except Exception:
+        traceback.print_exc()
+        return {"combined_score": 0.0}
+    return {"valid": 0, "seconds": 8} if loss < 0 else {"combined_score": -loss}`,
+    });
+    expect(await Promise.all(['2', '0', '-1', '__import__("absent")'].map((text) => run(text)))).toMatchObject([
+      { score: -2 },
+      { score: 0 },
+      { kind: 'no-score' },
+      { kind: 'crash', reason: expect.stringContaining("No module named 'absent'") },
+    ]);
+  });
+
+  test('says when the sandbox may be why a file is missing', async () => {
+    const run = await open({ 'evaluator.py': ECHO, 'config.yaml': 'api_key: planted-123' });
+    expect((await run('open("config.yaml")')).artifacts.sandbox).toMatch(/^config.yaml: kept out[^\n]*$/);
+    expect((await run('open("../data.csv")')).artifacts.sandbox).toContain('nothing around it');
+    expect((await run('open("misspelt.csv")')).artifacts.sandbox).toBeUndefined();
+  });
+
   test('names the line of an evaluator that does not compile', async () => {
     const run = await open({ 'evaluator.py': 'def evaluate(path):\n    return (' });
     await expect(run('')).rejects.toThrow(/evaluator\.py.*line 2.*SyntaxError/s);
@@ -138,7 +194,7 @@ test('any result gives a finite score or a failure', () => {
       const text = JSON.stringify(value);
       for (const evaluation of [
         readPrintedScore(text),
-        readOpenEvolve({ 'stages.json': `[{"metrics": ${text}}]` }, []),
+        readOpenEvolve({ 'stages.json': `[{"metrics": ${text}}]` }, { featureDimensions: [], hasCombinedScore: false }),
         readShinka({ 'metrics.json': text, 'correct.json': text }),
       ])
         expect(evaluation.ok ? Number.isFinite(evaluation.score) : evaluation.reason !== '').toBe(true);

@@ -38,6 +38,7 @@ test('secrets are withheld, and settings that only point to one are not', async 
     'c.yaml': `api_key: \${OPENAI_API_KEY}\nmax_tokens: 100000000`,
     'd.yaml': 'api_key: null\napi_key:\ntemperature: 1',
     'e.py': 'api_key = settings.api_key',
+    'e.yaml': '# export OPENAI_API_KEY=sk-or-...',
   };
   const folder = folderWith({
     'evaluator.py': ECHO,

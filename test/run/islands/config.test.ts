@@ -23,7 +23,7 @@ async function planOf(config, options = {}) {
 test("follows OpenEvolve's config, lets flags win, and names the rest", async () => {
   const config = `\ufeffmax_iterations: 7\r
 log_dir: null
-diff_based_evolution: false
+diff_based_evolution: no
 early_stopping_patience: 3
 llm: { api_base: "http://127.0.0.1:1/v1", temperature: 0.3, top_p: 0.9, models: [{ name: a, weight: 3, max_tokens: 99 }, { name: b }] }
 prompt: { system_message: Pack well. }

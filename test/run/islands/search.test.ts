@@ -142,3 +142,17 @@ test('a chain takes its language from its start, and has no baseline', async () 
   expect((await replay(options.out)).runs[0].steps).toBe(5);
   await expect(chain({ start: 'absent.py', language: 'python' })).rejects.toThrow('does not exist');
 });
+
+test("a task file's evaluator reaches the files beside a program in another folder", async () => {
+  const folder = scratch({
+    'src/main.js': 'export { value } from "./fixed.js";',
+    'src/fixed.js': program(7),
+    'check/evaluate.js': FILES['evaluate.js'],
+    'task.yaml': 'program: src/main.js\nevaluator: check/evaluate.js\niterations: 0\nmodel: custom:main',
+  });
+  const { runs } = await evolve(
+    { task: join(folder, 'task.yaml'), out: join(folder, 'out') },
+    { models: { main: increment } },
+  );
+  expect(runs[0].best.score).toBe(7);
+});

@@ -9,6 +9,8 @@ const section = <Shape extends z.ZodRawShape>(shape: Shape) =>
     .object(shape)
     .partial()
     .prefault({} as never);
+/** OpenEvolve reads YAML 1.1, in which `no` and `off` are false. */
+const flag = z.union([z.boolean(), z.stringbool()], 'expected true or false');
 const weight = z.number().min(0);
 
 const modelShape = {
@@ -24,7 +26,7 @@ const modelSchema = z.object(modelShape).partial();
 const schema = z.object({
   max_iterations: ours.iterations.optional(),
   random_seed: runOptionsShape.seed.unwrap().optional(),
-  diff_based_evolution: z.boolean().optional(),
+  diff_based_evolution: flag.optional(),
   max_code_length: ours.maxCodeLength.optional(),
   // A patience below 1 stands for another rule, which is named as not honoured.
   early_stopping_patience: ours.patience.optional().catch(undefined),
@@ -46,7 +48,7 @@ const schema = z.object({
       .catch(undefined),
     num_top_programs: ours.topPrograms,
     num_diverse_programs: ours.diversePrograms,
-    include_artifacts: z.boolean(),
+    include_artifacts: flag,
     max_artifact_bytes: ours.feedbackLength,
   }),
   database: section({
@@ -60,7 +62,7 @@ const schema = z.object({
   }),
   evaluator: section({
     timeout: ours.timeout,
-    cascade_evaluation: z.boolean(),
+    cascade_evaluation: flag,
     cascade_thresholds: z.array(z.number()),
     parallel_evaluations: ours.evalConcurrency,
   }),
