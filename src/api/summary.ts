@@ -1,4 +1,4 @@
-import { bestOf, type Picked, pickOf } from '../analysis/best.ts';
+import { bestOf, type Picked, pickOf, resultsOf } from '../analysis/best.ts';
 import type { Measures } from '../analysis/measures.ts';
 import { type Repeats, repeatsOf } from '../analysis/repeats.ts';
 import { fallbacksOf, usageOf } from '../analysis/usage.ts';
@@ -33,6 +33,8 @@ export interface RunSummary extends Measures {
   readonly evaluations?: number;
   /** The best of an evolution by true score; null if no program got one. An audit has it where its input has scores. */
   readonly best?: BestNote | null;
+  /** For a regression, the smaller formula to use where `best` does not earn its size on the test rows. */
+  readonly recommended?: BestNote;
   /** What a model picked as the best, which may be another than `best`. */
   readonly pick?: Picked;
   /** How often a fixed rule stood in for the model in an evolution, by operator and cause. */
@@ -64,6 +66,7 @@ export function summaryOf({ run, measures }: MeasuredRun): RunSummary {
     ...(run.command === 'evolve' && {
       evaluations: run.evaluations,
       best: bestOf(run) ?? null,
+      recommended: resultsOf(run).regression?.recommended,
       pick: pickOf(run),
       fallbacks: fallbacksOf(run),
     }),

@@ -50,9 +50,9 @@ export interface RegressionNote {
   readonly rows: Readonly<Record<SplitName, number>>;
   /** The formulas that no other beats in both training error and size, smallest first. */
   readonly front: readonly FrontNote[];
-  /** The id of the front's point that best earns its size on the test rows. `best` may fit some of the noise. */
-  readonly bestForItsSize?: number;
-  /** The best formula on a sample of each split. A prediction that is not finite is null. */
+  /** The front's point that best earns its size on the test rows, where that is not `best`, which then fits noise too. */
+  readonly recommended?: BestNote;
+  /** The recommended formula, or else the best, on a sample of each split. A prediction that is not finite is null. */
   readonly predictions: Readonly<
     Record<SplitName, { readonly actual: readonly number[]; readonly predicted: readonly (number | null)[] }>
   >;

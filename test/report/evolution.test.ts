@@ -77,14 +77,17 @@ test('a formula is judged on held-out rows, and a near fit does not round to a p
     target: 'y',
     rows: { train: 50, test: 20, heldOut: 10 },
     front: [point(0, 'x', 1e-6), point(1, 'x * x', 2e-6)],
-    bestForItsSize: 0,
   };
   const best = { id: 1, program: 'x * x', latex: 'x^2', score: -1e-6, metrics };
   const verdict = said(search({ notes: { best, regression } }));
-  expect(verdict).toContain(
-    'R² 0.9999987 on the 10 rows that the search never saw. Formula: x * x LaTeX: x^2 Simpler: x',
-  );
-  expect(verdict).toContain('may be overfitted');
+  expect(verdict).toContain('R² 0.9999987 on the 10 rows that the search never saw. Formula: x * x LaTeX: x^2');
+  expect(verdict).not.toContain('may be overfitted');
+  const poor = { ...best, metrics: { ...metrics, heldOutR2: 0.5 } };
+  expect(said(search({ notes: { best: poor, regression } }))).toContain('may be overfitted');
+
+  const recommended = { id: 0, program: 'x', score: -2e-6, metrics: { heldOutMse: 3e-6, heldOutR2: 0.9999996 } };
+  const plainer = said(search({ notes: { best, regression: { ...regression, recommended } } }));
+  expect(plainer).toContain('R² 0.9999996 on the 10 rows that the search never saw. Formula: x Closest: x * x');
 });
 
 test('progress keeps a best that the population lost, and leaves failures out of means', () => {

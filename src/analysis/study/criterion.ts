@@ -1,3 +1,4 @@
+import type { BestNote } from '../../lineage/notes.ts';
 import type { Run } from '../../lineage/run.ts';
 import { bestOf, resultsOf } from '../best.ts';
 import type { Yardstick } from '../statistics/ranking.ts';
@@ -58,7 +59,8 @@ function resultCriterion(runs: readonly Run[]): Criterion {
   const notes = runs.filter(counts).map(resultsOf);
   if (notes.length > 0 && notes.every(({ regression }) => regression?.rows.heldOut)) {
     // A formula that is not finite on some row has no error on record, and is the worst there can be.
-    return by('held-out error (MSE)', (run) => Number(bestOf(run)!.metrics.heldOutMse ?? Number.MAX_VALUE), true);
+    const formulaOf = (run: Run): BestNote => resultsOf(run).regression?.recommended ?? bestOf(run)!;
+    return by('held-out error (MSE)', (run) => Number(formulaOf(run).metrics.heldOutMse ?? Number.MAX_VALUE), true);
   }
   return notes.length > 0 && notes.every(({ forage }) => forage)
     ? by('score on unseen maps', (run) => resultsOf(run).forage!.heldOutScore)

@@ -11,8 +11,8 @@ const LONGEST_FORMULA = 66;
 const EXACT = 1e-10;
 /** Held-out error over training error. */
 const OVERFITTED = 3;
-/** A smaller formula whose test error is within this factor of the best one's serves as well. */
-const AS_GOOD = 1.05;
+/** Above this R² on unseen rows, a ratio of tiny errors is no cause for a warning. */
+const GOOD_FIT = 0.99;
 
 const errorCell = (error: number | null | undefined): string =>
   typeof error === 'number' ? significant(error) : 'not finite';
@@ -23,31 +23,31 @@ function r2Cell(r2: number | undefined): string {
   return significant(r2, 1 - r2 < EXACT ? 4 : Math.max(4, 1 - Math.floor(Math.log10(1 - r2))));
 }
 
-export function formulaOutcome({ target, rows, front, bestForItsSize }: RegressionNote, best: BestNote): Outcome {
-  const metric = (split: SplitName, kind: 'Mse' | 'R2'): number | undefined =>
-    best.metrics[split + kind] as number | undefined;
+export function formulaOutcome({ target, rows, front, recommended }: RegressionNote, best: BestNote): Outcome {
+  const shown = recommended ?? best;
+  const metric = (split: SplitName, kind: 'Mse' | 'R2', of = shown): number | undefined =>
+    of.metrics[split + kind] as number | undefined;
   const splits = SPLITS.filter(([split]) => rows[split] > 0);
   const [judged] = splits.at(-1)!;
   const [error, r2] = [metric(judged, 'Mse'), metric(judged, 'R2')];
   const where = `${counted(rows[judged], judged === 'train' ? 'training row' : 'row')}${judged === 'train' ? '' : ' that the search never saw'}`;
   const isSolved = error === 0 || (r2 !== undefined && 1 - r2 < EXACT);
-  const isOverfitted = !isSolved && (error ?? Infinity) > OVERFITTED * -best.score;
-  const simpler = front.slice(0, -1).find(({ id }) => id === bestForItsSize);
-  const isAsGood = (simpler?.testMse ?? Infinity) < AS_GOOD * (metric('test', 'Mse') ?? Infinity);
+  const isOverfitted = !isSolved && (r2 ?? 0) < GOOD_FIT && (error ?? Infinity) > OVERFITTED * -shown.score;
+  const simpler = front.find(({ id }) => id === recommended?.id);
   const fit = isSolved
     ? 'is exact'
     : `has ${r2 === undefined ? `a mean squared error of ${errorCell(error)}` : `R² ${r2Cell(r2)}`}`;
   const verb = error === undefined ? 'is not finite on some of the' : `${fit} on the`;
   return {
-    headline: `The best formula for ${target} ${verb} ${where}.${r2 !== undefined && r2 <= 0 ? ' That is no better than a constant.' : ''}`,
+    headline: `The ${recommended ? 'recommended' : 'best'} formula for ${target} ${verb} ${where}.${r2 !== undefined && r2 <= 0 ? ' That is no better than a constant.' : ''}`,
     listings: [
-      { title: 'Formula', text: best.program },
-      ...(best.latex ? [{ title: 'LaTeX', text: best.latex }] : []),
-      ...(simpler ? [{ title: 'Simpler', text: simpler.program }] : []),
+      { title: 'Formula', text: shown.program },
+      ...(shown.latex ? [{ title: 'LaTeX', text: shown.latex }] : []),
+      ...(recommended ? [{ title: 'Closest', text: best.program }] : []),
     ],
     comparison: {
       name: 'comparison',
-      caption: 'The best formula on each part of the table. Only the training rows steered the search.',
+      caption: 'The formula on each part of the table. Only the training rows steered the search.',
       columns: [{ title: '' }, ...numberColumns('Rows', 'Mean squared error', 'R²')],
       rows: splits.map(([split, name]) => [
         name,
@@ -58,23 +58,19 @@ export function formulaOutcome({ target, rows, front, bestForItsSize }: Regressi
     },
     front: front.length > 1 ? frontTable(shortFront(front, simpler), LONGEST_FORMULA) : undefined,
     findings: [
-      simpler &&
-        `The simpler formula is the best for its size, with ${counted(simpler.size, 'token')} and a test error of ${errorCell(simpler.testMse)}.`,
+      recommended &&
+        `The closest fit to the training rows (error ${errorCell(-best.score)}) does not earn its extra size on the test rows. Its error on the ${where} is ${errorCell(metric(judged, 'Mse', best))}.`,
       isOverfitted &&
         `The error on unseen rows is over ${OVERFITTED} times that on the training rows, so the formula may be overfitted.`,
     ].filter((line) => typeof line === 'string'),
-    advice: isOverfitted
-      ? ['More rows, or a smaller formula from the front.']
-      : isAsGood && !isSolved
-        ? ['Use the simpler formula: the extra terms of the best one gain next to nothing on the test rows.']
-        : [],
+    advice: isOverfitted ? ['More rows, or a smaller formula from the front.'] : [],
     figures: {
       ...Object.fromEntries(
         splits.map(([split, name]) => [`${name}: mean squared error`, metric(split, 'Mse') ?? Infinity]),
       ),
       [`${splits.at(-1)![1]}: R²`]: r2,
     },
-    hasLevelled: isSolved || isAsGood,
+    hasLevelled: isSolved || recommended !== undefined,
   };
 }
 
@@ -116,7 +112,7 @@ export async function formulaSection({ target, predictions, front }: RegressionN
   const figures: Figure[] = [
     {
       name: 'predictions',
-      caption: 'The best formula on a sample of the rows. A perfect prediction lies on the line.',
+      caption: 'The formula on a sample of the rows. A perfect prediction lies on the line.',
       svg: await scatterFigure({ x: `Actual ${target}`, y: `Predicted ${target}` }, dots, { guide: 'diagonal' }),
     },
     {

@@ -5,7 +5,7 @@ import { printLatex } from '../../language/arithmetic/print.ts';
 import { MAX_DEPTH_LIMIT } from '../../language/typed/definition.ts';
 import type { TypedLanguage } from '../../language/typed/tree.ts';
 import type { Candidate, Program } from '../../lineage/candidate.ts';
-import type { RegressionNote, SplitName } from '../../lineage/notes.ts';
+import type { BestNote, RegressionNote, SplitName } from '../../lineage/notes.ts';
 import { type Briefing, brief } from '../../operator/generational/briefing.ts';
 import { type RegressionOptions, regressionProblem } from '../../problem/regression/regression.ts';
 import { bestForItsSize, errorSizeFront, errorsOn, predict, splitErrors } from '../../problem/regression/results.ts';
@@ -29,6 +29,8 @@ const USUAL_TRAINING_ROWS = 10_000;
 const PAPER_TRAINING_ROWS_WITH_MODEL = 10;
 const PROMPT_ROWS = 10;
 const PLOTTED_ROWS = 1000;
+/** A smaller formula is recommended only if its test error is within this factor of the best one's. */
+const AS_GOOD = 1.25;
 const SUITED = { initialDepth: 4, maxDepth: 8, crossoverRate: 0.9, mutationRate: 0.15, parsimony: 0.02 };
 
 export function planRegression(options: CheckedOptions, usesModel: boolean): PlannedTask<RegressionSpec> {
@@ -78,17 +80,10 @@ export function openRegression(
     problem: regressionProblem(language, split.train, spec),
     briefing: briefingOn(sampleOf(split.train, PROMPT_ROWS), spec, language),
     fitness: `Minus the mean squared error on ${split.train.target.length} training rows${refinements}.`,
-    conclude(best, candidates) {
-      const errors = Object.entries(splitErrors(language, best, split)).flatMap(([name, { mse, r2 }]) => [
-        [`${name}Mse`, mse],
-        [`${name}R2`, r2],
-      ]);
-      return {
-        metrics: Object.fromEntries(errors.filter(([, value]) => value !== null)),
-        latex: printLatex(language.treeOf(best)),
-        regression: { target: spec.target, variables: rows.variables, ...resultsOn(split, language, best, candidates) },
-      };
-    },
+    conclude: (best, candidates) => ({
+      ...factsOn(split, language, best),
+      regression: { target: spec.target, variables: rows.variables, ...resultsOn(split, language, best, candidates) },
+    }),
   };
 }
 
@@ -116,6 +111,17 @@ function briefingOn(rows: Rows, { target, fitConstants }: RegressionSpec, langua
   };
 }
 
+function factsOn(split: Split, language: TypedLanguage, formula: Program): Pick<BestNote, 'metrics' | 'latex'> {
+  const errors = Object.entries(splitErrors(language, formula, split)).flatMap(([name, { mse, r2 }]) => [
+    [`${name}Mse`, mse],
+    [`${name}R2`, r2],
+  ]);
+  return {
+    metrics: Object.fromEntries(errors.filter(([, value]) => value !== null)),
+    latex: printLatex(language.treeOf(formula)),
+  };
+}
+
 function resultsOn(
   split: Split,
   language: TypedLanguage,
@@ -132,9 +138,19 @@ function resultsOn(
     testMse: errorsOn(language, point.program, split.test).mse,
   }));
   // On a small table training error cannot tell a law from a fit to its noise, and test error can.
-  const tested = front.flatMap((point) => (point.testMse === null ? [] : { ...point, mse: point.testMse }));
+  const tolerated = AS_GOOD * (errorsOn(language, best, split.test).mse ?? Infinity);
+  const tested = front.flatMap(({ testMse: mse, ...point }) =>
+    mse === null || mse > tolerated ? [] : { ...point, mse },
+  );
+  const chosen = bestForItsSize(tested, split.test)?.candidate;
+  const simpler = front.find(({ candidate, program }) => candidate === chosen && program.size < best.size);
   return {
-    bestForItsSize: bestForItsSize(tested, split.test)?.candidate.id,
+    recommended: simpler && {
+      id: simpler.candidate.id,
+      program: simpler.program.text,
+      score: -simpler.mse,
+      ...factsOn(split, language, simpler.program),
+    },
     rows: bySplit(({ target }) => target.length),
     front: front.map(({ candidate, program, mse, testMse }) => ({
       id: candidate.id,
@@ -146,7 +162,9 @@ function resultsOn(
     })),
     predictions: bySplit((rows) => {
       const sample = sampleOf(rows, PLOTTED_ROWS);
-      const predicted = Array.from(predict(language, best, sample), (value) => (Number.isFinite(value) ? value : null));
+      const predicted = Array.from(predict(language, simpler?.program ?? best, sample), (value) =>
+        Number.isFinite(value) ? value : null,
+      );
       return { actual: [...sample.target], predicted };
     }),
   };
