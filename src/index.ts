@@ -1,9 +1,10 @@
 export { type Measures, measure } from './analysis/measures.ts';
 export { type AuditOptions, audit } from './api/audit.ts';
+export type { CellSummary } from './api/cells.ts';
 export { chain } from './api/chain.ts';
 export { evolve } from './api/evolve.ts';
 export { race } from './api/race.ts';
-export type { Result } from './api/result.ts';
+export type { ReportOptions, Result } from './api/result.ts';
 export { AskTellSearch, type SearchOptions, type Trial } from './api/search.ts';
 export { exportRun, replay, report, resume } from './api/stored.ts';
 export { type StudyOptions, study } from './api/study.ts';

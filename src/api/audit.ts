@@ -28,11 +28,21 @@ export async function audit(paths: string | readonly string[], options: AuditOpt
     );
   }
   if (imported.length === 0) throw new InputError('There is nothing to audit: give at least one path.');
-  const store = new Store(claimFolder(checked.out, 'audit').folder, 'create');
+  const claim = claimFolder(checked.out, 'audit');
   try {
-    for (const [id, run] of imported.entries()) importRun(store, id, run);
+    storeAll(claim.folder, imported);
+  } catch (error) {
+    claim.undo();
+    throw error;
+  }
+  return report(claim.folder);
+}
+
+function storeAll(folder: string, runs: readonly ImportedRun[]): void {
+  const store = new Store(folder, 'create');
+  try {
+    for (const [id, run] of runs.entries()) importRun(store, id, run);
   } finally {
     store.close();
   }
-  return report(store.folder);
 }

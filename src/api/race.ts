@@ -1,4 +1,3 @@
-import { raceVerdict } from '../report/sections/race.ts';
 import type { Hooks } from '../run/hooks.ts';
 import { meanSteps, planRace } from '../run/race/plan.ts';
 import { startRuns } from '../run/session.ts';
@@ -19,6 +18,5 @@ export async function race(options: StudyOptions, hooks?: Hooks): Promise<Result
 export async function race({ dryRun, ...options }: StudyOptions, hooks: Hooks = {}): Promise<Result | Estimate> {
   const planned = await planRace(studySettings(options), hooks, Boolean(dryRun));
   if (dryRun) return estimate(planned, meanSteps(planned.runs));
-  const stored = await startRuns(staged(planned), hooks, 'race');
-  return { ...(await publish(stored)), verdict: raceVerdict(stored.runs, stored.folder)! };
+  return publish(await startRuns(staged(planned), hooks, 'race'));
 }

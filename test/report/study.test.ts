@@ -55,17 +55,11 @@ test('chains that were all stopped are compared at a step that they share', () =
   expect(said(runs)).toContain('shares the lead so far (mean unique skeletons at step 20: 21)');
 });
 
-test.each([
-  ['openai:model', 'clearly ahead'],
-  ['local', 'Too few repeats'],
-])('starts are pooled, and one seed counts once if %s follows it', (model, verdict) => {
+test('starts are pooled', () => {
   const cells = ['small', 'large'].flatMap((start) =>
-    [2, 20].map((from) => [
-      { instruction: `from ${from}`, start },
-      times(3, (index) => [finding(from + index), { settings: { model } }]),
-    ]),
+    [2, 20].map((from) => [{ instruction: `from ${from}`, start }, times(3, (index) => [finding(from + index), {}])]),
   );
-  expect(said(studyOf(...cells))).toMatch(new RegExp(`${verdict}.* from 20 6 21 `));
+  expect(said(studyOf(...cells))).toMatch(/clearly ahead.* from 20 6 21 /);
 });
 
 test('scores on different problems are not ranked together', async () => {
@@ -129,7 +123,9 @@ test('a table’s numbers are exported plain, and its text stays text', async ()
 test('methods are ranked by held-out error, and the report is written as files', async () => {
   const options = { example: 'sum-of-squares', method: ['random', 'gp'], repeats: 3, generations: 3 };
   const { out, runs, cells } = await study({ command: 'evolve', ...options, out: join(scratch, 'methods') });
-  expect(cells[1].values).toEqual(cells[1].runs.map((id) => runs[id].best.metrics.heldOutMse));
+  expect(cells[1].values).toEqual(
+    cells[1].runs.map((id) => (runs[id].recommended ?? runs[id].best).metrics.heldOutMse),
+  );
   const first = cells.find(({ rank }) => rank === 1);
   expect(first.estimate).toBe(Math.min(...cells.map(({ estimate }) => estimate)));
 

@@ -39,7 +39,7 @@ describe('sweeping', () => {
       'start large, subtree',
     ]);
     expect(cellsIn(out)[4].varied).toEqual({ start: 'small', operator: 'subtree' });
-    expect(runs.map(({ seed }) => seed)).toEqual([1, 1, 1, 1, 1, 2, 3, 1, 2, 3]);
+    expect(runs.map(({ seed }) => seed)).toEqual([1, 100_001, 1, 100_001, 1, 2, 3, 100_001, 100_002, 100_003]);
   });
 
   test("keeps each model's own limits and fallback, and lets a given option win over them", async () => {

@@ -1,6 +1,6 @@
 import type { Run } from '../../lineage/run.ts';
 import { type Ranking, rank, type Sample } from '../statistics/ranking.ts';
-import { groupBy, meanOf } from '../statistics.ts';
+import { groupBy } from '../statistics.ts';
 import { type Criterion, criterionOf } from './criterion.ts';
 import { type Group, inCells, variedOf } from './groups.ts';
 
@@ -21,23 +21,12 @@ const PROBLEM_SETTINGS = ['example', 'task', 'data', 'target', 'evaluator'];
 export const valuesOf = (runs: readonly Run[], criterion: Criterion): number[] =>
   runs.flatMap((run) => criterion.read(run) ?? []);
 
-/**
- * One value for each independent repeat. Pooled runs that follow the same seed can merge into one walk, so they
- * count once, by their mean. A hosted model never sees the seed.
- */
-export function repeatValuesOf(runs: readonly Run[], read: (run: Run) => number | undefined): number[] {
-  const followsSeed = ({ settings }: Run): boolean => /^(local|custom)\b/.test(String(settings.model ?? 'local'));
-  return [...groupBy(runs, (run) => (followsSeed(run) ? run.seed : run)).values()]
-    .map((repeat) => repeat.flatMap((run) => read(run) ?? []))
-    .flatMap((values) => (values.length > 0 ? meanOf(values) : []));
-}
-
 /** One contest for each problem of a study, between the groups that `split` makes of its runs. */
 export function contestsOf(runs: readonly Run[], split: (runs: readonly Run[]) => Group[]): Contest[] {
   const problemOf = (run: Run): string => PROBLEM_SETTINGS.flatMap((name) => variedOf(run)[name] ?? []).join(', ');
   return [...groupBy(inCells(runs), problemOf)].map(([problem, own]) => {
     const criterion = criterionOf(own);
-    const entrants = split(own).map((group) => ({ ...group, values: repeatValuesOf(group.runs, criterion.read) }));
+    const entrants = split(own).map((group) => ({ ...group, values: valuesOf(group.runs, criterion) }));
     return { problem, criterion, entrants, ...rank(entrants, criterion) };
   });
 }

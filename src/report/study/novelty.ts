@@ -1,6 +1,5 @@
 import { bootstrapInterval } from '../../analysis/statistics/bootstrap.ts';
 import { meanOf, thinned } from '../../analysis/statistics.ts';
-import { repeatValuesOf } from '../../analysis/study/contests.ts';
 import { noveltyCriterion } from '../../analysis/study/criterion.ts';
 import { bySetting, type Group, isSubtree } from '../../analysis/study/groups.ts';
 import { LEVELS, type Level, traceOf, uniqueCurve } from '../../analysis/trace.ts';
@@ -72,7 +71,7 @@ function meanCurve({ label, runs }: Group, level: Level): Stretch[] {
   const curves = new Map(runs.map((run) => [run, curveOf(run, level)]));
   const shortest = [...curves.values()].reduce((a, b) => (a.length <= b.length ? a : b));
   return thinned([...shortest.keys()], POINTS_A_BAND).map((x) => {
-    const here = repeatValuesOf(runs, (run) => curves.get(run)![x]);
+    const here = runs.flatMap((run) => curves.get(run)![x] ?? []);
     const y = meanOf(here);
     const [low, high] = bootstrapInterval(here, meanOf) ?? [y, y];
     return { label, x, y, low, high };

@@ -2,10 +2,10 @@ import { html } from 'hono/html';
 import type { Failure } from '../../lineage/candidate.ts';
 import type { StoredEvent } from '../../store/events.ts';
 import type { Store } from '../../store/store.ts';
-import { counted, dollars, formatNumber } from '../format.ts';
+import { counted, dollars, formatNumber, formatScore } from '../format.ts';
 import { difference } from './difference.ts';
 import type { Entry, FollowedRun } from './followed-run.ts';
-import { address, badge, type Content, candidateLink, facts, formatScore, type Markup, type Query } from './markup.ts';
+import { address, badge, type Content, candidateLink, facts, type Markup, type Query } from './markup.ts';
 
 const MOST_CHILDREN = 20;
 const LONGEST_TEXT = 200_000;

@@ -1,8 +1,8 @@
 import { html } from 'hono/html';
-import { formatNumber, plainLine, shorten } from '../format.ts';
+import { formatNumber, formatScore, plainLine, shorten } from '../format.ts';
 import { outcomeOf } from './candidate.ts';
 import type { Entry, FollowedRun } from './followed-run.ts';
-import { address, candidateLink, choice, type Field, formatScore, type Markup, type Query, table } from './markup.ts';
+import { address, candidateLink, choice, type Field, type Markup, type Query, table } from './markup.ts';
 
 const PAGE_SIZE = 25;
 const LONGEST_PREVIEW = 160;

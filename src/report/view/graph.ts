@@ -2,11 +2,11 @@ import { html, raw } from 'hono/html';
 import { transitionGraph } from '../../analysis/graph.ts';
 import { type Level, traceOf } from '../../analysis/trace.ts';
 import { legiblePart, transitionsFigure } from '../figures/transitions.ts';
-import { counted, formatNumber } from '../format.ts';
+import { counted, formatNumber, formatScore } from '../format.ts';
 import { paced } from './drawings.ts';
 import type { Entry, FollowedRun } from './followed-run.ts';
 import { lineageFigure } from './lineage-figure.ts';
-import { address, type Content, choice, formatScore, type Query } from './markup.ts';
+import { address, type Content, choice, type Query } from './markup.ts';
 
 interface Drawn {
   readonly svg: string;

@@ -1,5 +1,5 @@
 import { html } from 'hono/html';
-import { formatNumber, significant } from '../format.ts';
+import { formatNumber } from '../format.ts';
 import type { Column } from '../section.ts';
 
 export type Markup = ReturnType<typeof html>;
@@ -28,8 +28,6 @@ export function choice(
     ([value, label]) => html`<a href="${to(value)}" aria-current="${String(value === chosen)}">${label}</a>`,
   )}</span>`;
 }
-
-export const formatScore = (score: number): string => significant(score, 6);
 
 export function badge(text: string, tone: string): Markup {
   return html`<span class="badge ${tone}">${text}</span>`;

@@ -2,13 +2,13 @@ import { basename, resolve } from 'node:path';
 import { html } from 'hono/html';
 import { groupBy } from '../../analysis/statistics.ts';
 import { cellOf } from '../../lineage/study.ts';
-import { counted, dollars, formatNumber, shorten, spread } from '../format.ts';
+import { counted, dollars, formatNumber, formatScore, shorten, spread } from '../format.ts';
 import { candidatePanel } from './candidate.ts';
 import { candidateList } from './candidates.ts';
 import type { FollowedRun } from './followed-run.ts';
 import type { Follower } from './follower.ts';
 import { graphSection } from './graph.ts';
-import { badge, type Content, type Field, facts, formatScore, type Markup, page, type Query, table } from './markup.ts';
+import { badge, type Content, type Field, facts, type Markup, page, type Query, table } from './markup.ts';
 import { progressFigures } from './progress.ts';
 
 type Runs = readonly FollowedRun[];

@@ -15,6 +15,8 @@ export interface Combination {
 type Values = Map<string, Cell['varied'][string] | undefined>;
 
 const NEED_A_MODEL = [...Object.keys(modelSettingsSchema.shape), 'fallbackModel', 'instruction', 'prompts'];
+/** Chains from different starts that drew the same numbers could merge into one walk, and be no independent repeats. */
+const SEEDS_FOR_A_START = 100_000;
 /** Their values say what they are. */
 const SELF_NAMING = ['operator', 'method', 'model', 'language', 'example', 'instruction'];
 
@@ -40,6 +42,7 @@ export function runsInCells(combinations: readonly Combination[], names: Readonl
   const differing = keys.filter(
     (key) => new Set(cells.flatMap(({ values }) => (values.has(key) ? [values.get(key)] : []))).size > 1,
   );
+  const starts = [...new Set(cells.map(({ values }) => values.get('start')))];
   const uses = new Map<string, number>();
   return cells.flatMap(({ settings, runs, values }, index) => {
     const varied = Object.fromEntries(
@@ -50,6 +53,7 @@ export function runsInCells(combinations: readonly Combination[], names: Readonl
     const cell: Cell = { index, label: uses.get(name) === 1 ? name : `${name} (${uses.get(name)})`, varied };
     return runs.map((run) => ({
       ...run,
+      seed: run.seed + SEEDS_FOR_A_START * starts.indexOf(values.get('start')),
       settings: {
         ...run.settings,
         ...Object.fromEntries(differing.map((key) => [key, run.settings[key] ?? varied[key]])),

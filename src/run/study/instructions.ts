@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs';
+import { representativesOf } from '../../analysis/study/representatives.ts';
 import { InputError } from '../../common/errors.ts';
 import { readText } from '../../common/files.ts';
 import { excerpt } from '../../common/suggest.ts';
@@ -35,45 +36,11 @@ export function shortened(text: string): string {
   return excerpt(text.replace(/\s+/g, ' '), NAME_LENGTH);
 }
 
-/**
- * The four of Table 3 in "Mutation Without Variation", by their means over the complete chains.
- * Where one instruction would fill two roles, the later role goes to the next in line.
- */
 function representatives(runs: readonly Run[], folder: string): Instruction[] {
-  const chains = new Map<string, Run[]>();
-  for (const run of runs) {
-    const { instruction } = run.settings;
-    if (run.isChain && run.status === 'complete' && typeof instruction === 'string')
-      chains.set(instruction, [...(chains.get(instruction) ?? []), run]);
-  }
   if (runs.some(({ status }) => status === 'stopped' || status === 'unfinished'))
     throw new InputError(`The study in ${folder} is not finished. Finish it first: ramify resume ${folder}`);
-  if (chains.size < 4) {
-    throw new InputError(
-      `Four instructions are to be picked from ${folder}, but it has complete chains of ${chains.size}.`,
-    );
-  }
-  const ranked = (level: 'canonical' | 'skeleton'): string[] =>
-    [...chains]
-      .map(([text, own]) => {
-        const counts = own.map(({ candidates }) => new Set(candidates.map(({ program }) => program[level])).size);
-        return { text, mean: counts.reduce((sum, count) => sum + count) / counts.length };
-      })
-      .sort((a, b) => a.mean - b.mean)
-      .map(({ text }) => text);
-  const byPrograms = ranked('canonical');
-  const offCentre = (text: string): number => Math.abs(byPrograms.indexOf(text) - (byPrograms.length - 1) / 2);
-  const taken = new Set<string>();
-  const pick = (role: string, line: readonly string[]): Instruction => {
-    const text = line.find((other) => !taken.has(other))!;
-    taken.add(text);
-    return { text, name: `${role}: ${shortened(text)}` };
-  };
-  const most = pick('max', byPrograms.toReversed());
-  const fewest = [pick('prog-min', byPrograms), pick('skel-min', ranked('skeleton'))];
-  const median = pick(
-    'median',
-    byPrograms.toSorted((a, b) => offCentre(a) - offCentre(b)),
-  );
-  return [most, median, ...fewest];
+  const picks = representativesOf(runs);
+  if (picks.length === 0)
+    throw new InputError(`Four instructions are to be picked from ${folder}, but it has complete chains of fewer.`);
+  return picks.map(({ role, instruction }) => ({ text: instruction, name: `${role}: ${shortened(instruction)}` }));
 }
