@@ -200,3 +200,12 @@ test('audit stores what it recognises, and refuses the rest before it writes', a
     { settings: { tool: 'LLaMEA', language: 'rust' }, notes: { best: { score: 1 } } },
   ]);
 });
+
+test("the mean beside an OpenEvolve evaluator's error is no score", async () => {
+  const programs = [
+    ['a', null, code(0), { speed: 0.2, error: 'None' }, {}],
+    ['b', 'a', code(1), { ran: 0.5, error: 'Empty result' }],
+    ['c', 'a', code(2), { speed: 0.3, error: 0.1 }],
+  ];
+  expect(outcomesOf(await imported(folderOf(checkpoint(1, programs))))).toEqual([0.2, 'crash', 0.3]);
+});

@@ -28,7 +28,9 @@ export async function loadSource(paths: readonly string[], options: SourceOption
     const name = relative(root, path).split(sep).join('/');
     if (name.startsWith('../') || isAbsolute(name)) throw new InputError(`${path} is outside the folder ${root}.`);
     if (Object.hasOwn(texts, name)) throw new InputError(`${path} is named twice.`);
-    texts[name] = readText(path, 1);
+    const text = readText(path, 1);
+    // Compilers take a CR alone for a line end, where the grammars would see one long line.
+    texts[name] = text.includes('\n') ? text : text.replaceAll('\r', '\n');
   }
   return sourceOf(texts, options.language);
 }

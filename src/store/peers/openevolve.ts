@@ -165,9 +165,11 @@ function evaluationOf(metrics: Metrics, isCombined: boolean): Evaluation {
   );
   const mean = numbers.length > 0 ? numbers.reduce((sum, value) => sum + value) / numbers.length : undefined;
   const score = isCombined ? combined_score : mean;
-  const message = typeof error === 'string' ? error : '';
+  // A message beside a positive combined score is a warning. A mean is no such sign.
+  const message =
+    typeof error === 'string' && !/^(none|null|ok)$/i.test(error) && !(Number(combined_score) > 0) ? error : '';
   if (timeout === true) return { ...fail('timeout', 'The evaluation timed out.'), metrics };
-  if ((error === 0 && score === undefined) || (message && !score))
+  if ((error === 0 && score === undefined) || message)
     return { ...fail('crash', message || 'The evaluation failed.'), metrics };
   return scoreOf(score, metrics);
 }

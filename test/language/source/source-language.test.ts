@@ -8,6 +8,7 @@ import { languageNameOf, loadLanguage, restoreLanguage } from '../../../src/lang
 import { loadSource, sourceOf } from '../../../src/language/source/load-source.ts';
 import { SOURCE_NAMES } from '../../../src/language/source/names.ts';
 import { isSource } from '../../../src/language/source/source-language.ts';
+import { scratch } from '../../support/scratch.ts';
 
 async function parse(name, text) {
   return (await loadLanguage(name)).parse(text);
@@ -187,4 +188,9 @@ test('expressions with the same canonical form have the same value', async () =>
     }),
     { numRuns: 500 },
   );
+});
+
+test('a file whose lines end in CR is not one long comment', async () => {
+  const { start } = await loadSource([join(scratch({ 'a.py': '# One\rx = 1\r' }), 'a.py')]);
+  expect(start.text).toBe('# One\nx = 1\n');
 });
