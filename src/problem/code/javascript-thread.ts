@@ -71,7 +71,12 @@ export async function serveCandidates(
             return { error: new Error(`Cannot import ${name}: only the task's own files can be, by relative path.`) };
           return file.endsWith('.json') ? `export default JSON.parse(${JSON.stringify(source)})` : source;
         },
-        (from, name) => (name.startsWith('.') ? path.join(path.dirname(from), name) : name),
+        (from, name) => {
+          if (!name.startsWith('.')) return name;
+          const full = path.join(path.dirname(from), name);
+          // Several files replace the task's, for the evaluator too. One leaves the start there to compare with.
+          return Object.keys(files).length > 1 ? full.replace(/^task\//, 'candidate/') : full;
+        },
       );
       const context = runtime.newContext();
       quickjs.Scope.withScope((scope) => {

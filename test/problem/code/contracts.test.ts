@@ -231,3 +231,10 @@ test('a JavaScript candidate is contained, and the next one is scored', async ()
   expect(await run(several)).toMatchObject({ score: 7 });
   await expect(run('for (;;);', AbortSignal.timeout(50))).rejects.toMatchObject({ name: 'TimeoutError' });
 });
+
+test("a JavaScript evaluator imports a candidate's several files, but the start of one", async () => {
+  const evaluator = 'import { n } from "./part.js";\nexport const evaluate = () => n;';
+  const run = await open({ 'evaluator.js': evaluator, 'part.js': 'export const n = 1;' });
+  const part = { 'part.js': 'export const n = 2;' };
+  expect([await run({ 'main.js': '', ...part }), await run(part)]).toMatchObject([{ score: 2 }, { score: 1 }]);
+});
