@@ -23,7 +23,7 @@ export function readYaml(path: string): unknown {
   const text = readText(path, 4).replace(/\r\n?/g, '\n');
   try {
     // Keys stay as typed, so that a name such as TRUE or NULL is not taken for a value.
-    return parse(text, { merge: true, stringKeys: true });
+    return parse(text, { merge: true, stringKeys: true, logLevel: 'error' });
   } catch (error) {
     // The lines after the first quote the file, which may hold a key.
     throw new InputError(`${path} is not valid YAML: ${messageOf(error).replace(/:?\n.*/s, '')}.`);

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { dirname, join, resolve, sep } from 'node:path';
 import { InputError } from '../common/errors.ts';
 import { readYaml } from '../common/files.ts';
 import type { Settings } from '../lineage/run.ts';
@@ -37,9 +37,21 @@ function normalise(settings: Settings, file: string): Settings {
   for (const [key, value] of Object.entries(settings)) {
     const name = optionName(key);
     if (result.has(name)) throw new InputError(`${file} sets "${key}" twice, in different spellings.`);
+    refuseGrant(name, value, file);
     result.set(name, settingOf(name, value, file));
   }
   return Object.fromEntries(result);
+}
+
+/** A file may come from a stranger, so it cannot widen the sandbox. */
+function refuseGrant(name: string, value: unknown, file: string): void {
+  if (name === 'python')
+    throw new InputError(`${file} cannot choose a program to run outside the sandbox. Give --python instead.`);
+  const within = (path: unknown): string => join(resolve(dirname(file), String(path)), sep);
+  if (name === 'folder' && ![value].flat().every((path) => within(path).startsWith(within('.'))))
+    throw new InputError(
+      `${file}: "folder" must lie within the file's own folder, since evolved code can read all of it.`,
+    );
 }
 
 function settingOf(name: string, value: unknown, file: string): unknown {

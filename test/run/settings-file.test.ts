@@ -24,3 +24,10 @@ test('a setting given twice, or a file of something else, is refused', () => {
   expect(() => read('max-calls: 1\nmaxCalls: 2')).toThrow(/twice/);
   expect(() => read('- a\n- b')).toThrow(/must hold settings/);
 });
+
+test('a file cannot widen the sandbox', () => {
+  expect(() => read('python: ./mine.sh')).toThrow(/--python/);
+  expect(() => read('cells: [{ folder: .. }]')).toThrow(/must lie within/);
+  const { folder, settings } = read('folder: src');
+  expect(settings.folder).toBe(join(folder, 'src'));
+});

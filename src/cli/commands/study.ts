@@ -10,7 +10,8 @@ export function addStudy(program: Command): void {
     .argument('<study>', 'STUDY.yaml, or prompt-sensitivity, intrinsic-variability, model-sensitivity or llm-gp')
     .option('--generations <n>', 'generations of each evolution', number)
     .option('--population <n>', 'population of each evolution', number)
-    .option('--iterations <n>', 'iterations of each evolution of code', number);
+    .option('--iterations <n>', 'iterations of each evolution of code', number)
+    .option('--python <path>', 'the interpreter for a Python evaluator (default: python3)');
   grantFlags(sweepFlags(command, 'steps of each chain')).action((file, flags) => {
     const { grants, rest } = grantsIn(flags);
     return perform(command, (ramify, hooks) => ramify.study(runOptions({ ...rest, file }), { ...hooks, grants }));

@@ -29,7 +29,6 @@ const job = z
   .object({
     extra_cmd_args: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])),
     time: z.string().regex(/^\d+:\d+:\d+$/, 'expected HH:MM:SS'),
-    python_executable: ours.python,
   })
   .partial();
 const schema = z
@@ -73,7 +72,6 @@ export function shinkaConfig(content: unknown, source: string): PeerConfig {
       migrationInterval: db.migration_interval,
       migrationRate: db.migration_rate,
       timeout: job.time?.split(':').reduce((seconds, part) => seconds * 60 + Number(part), 0),
-      python: job.python_executable,
       evalConcurrency: config.max_evaluation_jobs,
       concurrency: config.max_proposal_jobs,
     },
