@@ -30,7 +30,10 @@ export function sheetOf(file: string, target: string, source: string): Sheet {
     const firstData = rows.findIndex(({ cells }, index) => index > 0 && isData(cells, rows[index - 1]!.cells));
     const above = rows.slice(0, firstData < 0 ? 1 : firstData);
     const named = above.findLastIndex(namesTarget);
-    return { delimiter, hasData: firstData >= 0, header: named < 0 ? above.length - 1 : named, isNamed: named >= 0 };
+    // A faulty first row of data is no header.
+    const wordy = above.findLastIndex(({ cells }) => filled(cells) > 1 && !cells.some(isNumeral));
+    const header = [named, wordy].find((index) => index >= 0) ?? above.length - 1;
+    return { delimiter, hasData: firstData >= 0, header, isNamed: named >= 0 };
   });
   const { delimiter, header } =
     previews.find(({ isNamed, hasData }) => isNamed && hasData) ??

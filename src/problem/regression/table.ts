@@ -25,7 +25,8 @@ export interface Table extends Rows {
 
 /** Squares and their sums must stay finite. */
 const MAX_MAGNITUDE = 1e140;
-const SUMMARY = /^(grand |sub)?(totals?|sum|mean|average):?$/i;
+const SUMMARY = /^(grand |sub)?(totals?|sum|mean|average|avg|median):?$/i;
+const DATE_OR_TIME = /^(\d{1,4}([-/. ])(\d\d?|\p{L}{3,9})\2\d{1,4}([T ]\d\d?:.*)?|\d\d?:\d\d.*)$/u;
 
 export function readTable(path: string, options: TableOptions): Table {
   return parseTable(readText(path), options, path);
@@ -47,9 +48,8 @@ export function parseTable(text: string, options: TableOptions, source = 'The ta
   for (const { number, cells } of rows) {
     if (cells.length > headers.length && cells.slice(headers.length).some(Boolean))
       throw new InputError(`${source}, row ${number} has ${cells.length} cells, but the header has ${headers.length}.`);
-    if (SUMMARY.test(cells[0]!) && number === rows.at(-1)!.number)
-      throw new InputError(`${source}, row ${number} is a summary ("${cells[0]}"), not a measurement. Remove it.`);
   }
+  refuseSummaries(sheet, source);
 
   const notes = title.map(
     ({ number, cells }) => `Row ${number} is taken as a title: ${excerpt(cells.join(' ').trim())}`,
@@ -61,7 +61,7 @@ export function parseTable(text: string, options: TableOptions, source = 'The ta
       const cell = rows[index]!.cells[column] ?? '';
       const value = numberOf(cell, mark);
       if (Math.abs(value) <= MAX_MAGNITUDE) return value;
-      const remedy = `Mend the cell, or remove the row${column === target ? '' : ', or ignore the column'}.`;
+      const remedy = `Mend the cell, or remove the row${column === target ? '' : ', or leave the column out with --ignore'}.`;
       throw new InputError(`${placeOf(sheet, rows[index]!, column, source)}: ${faultOf(cell, mark)}. ${remedy}`);
     });
 
@@ -79,6 +79,21 @@ export function parseTable(text: string, options: TableOptions, source = 'The ta
   };
 }
 
+/** A word such as `average` that recurs in its column is a category. */
+function refuseSummaries({ headers, rows }: Sheet, source: string): void {
+  for (const column of headers.keys()) {
+    const labelled = rows.filter(({ cells }) => SUMMARY.test(cells[column] ?? ''));
+    const labels = labelled.map(({ cells }) => cells[column]!);
+    const label = [...new Set(labels)].find(
+      (one) => /total|sum/i.test(one) || labels.indexOf(one) === labels.lastIndexOf(one),
+    );
+    if (label)
+      throw new InputError(
+        `${source}, row ${labelled[labels.indexOf(label)]!.number} is a summary ("${label}"). Remove it or, if it is a measurement, reword that cell.`,
+      );
+  }
+}
+
 function inputColumns(sheet: Sheet, target: number, options: TableOptions, source: string, notes: string[]): number[] {
   const { headers, rows } = sheet;
   const find = (name: string): number => columnCalled(name, headers, source);
@@ -93,6 +108,8 @@ function inputColumns(sheet: Sheet, target: number, options: TableOptions, sourc
     if (column === 0 && /^(Unnamed: 0)?$/.test(header))
       notes.push('The unnamed first column is left out, as an index.');
     else if (!header && holds(/./)) throw new InputError(`${source}: column ${column + 1} has no name. Give it one.`);
+    else if (!rows.some(({ cells }) => isNumeral(cells[column] ?? '')) && holds(DATE_OR_TIME))
+      notes.push(`Column "${header}" is left out, as it holds dates or times. To use them, write them as numbers.`);
     // Cells such as `5 kg` and `$3` keep their column in, so that they are reported.
     else if (holds(/^[^\p{L}\d]*\d/u)) return true;
     else if (header) notes.push(`Column "${header}" is left out, as it holds no numbers.`);

@@ -20,6 +20,9 @@ test.each([
   ['stray spaces', clean.replaceAll(',', ' , ')],
   ['an index', eachLine((line, i) => `${i ? i - 1 : ''},${line}`)],
   ['labels', eachLine((line, i) => `${i ? `S${i}` : 'site'},${line},`)],
+  ['dates', eachLine((line, i) => `${i ? `2024-03-1${i}T10:00Z,1${i}.03.2024,${i}-Mar-24` : 'at,on,day'},${line}`)],
+  ['times', eachLine((line, i) => `${i ? `9:1${i}` : 'time'},${line}`)],
+  ['a category called average', eachLine((line, i) => `${i ? ['average', 'good'][i % 2] : 'grade'},${line}`)],
   ['a target in capitals with a unit', clean.replace('y', 'Y (m/s)')],
 ])('%s', (_, text) => {
   const { variables, columns, target } = read(text);
@@ -45,6 +48,9 @@ test.each([
   [clean.replace('-3', '"3'), 'row 5'],
   [clean.replaceAll('.5', ' kg'), '"0 kg" is not a number'],
   [`${clean}\nTotal,1,2`, 'row 10 is a summary'],
+  [`${eachLine((line) => `site,${line}`)}\nMean,4,-3.5,1004\nSD,2,2,2`, 'row 10 is a summary'],
+  [eachLine((line, i) => `${line},${i % 4 === 3 ? 'Subtotal' : 'site'}`), 'row 4 is a summary'],
+  [clean.replace('y', 'out').replace('0.5,0,', 'x,,'), 'Its columns are: a, b, out'],
   [european.replace('2,5', '2.5'), 'decimal mark'],
   [doubtful, 'row 2, column "y": "1,000" could hold decimals or thousands'],
 ])('refusal %#', (text, message) => {
