@@ -180,12 +180,27 @@ class Parser {
     if (++this.#operators > MAX_SIZE) throw new Refusal('constraint', TOO_LARGE);
     if (this.#set.byName.has(name)) return node(this.#set, name, ...args);
     if (name !== '^') throw this.#unknown(name);
-    const count = numberIn(args[1]!) ?? Number.NaN;
+    const [above, below] = args[1]!.primitive.name === '/' ? args[1]!.args : [args[1]!, numberNode(this.#set, 1)];
+    const count = (numberIn(above!) ?? Number.NaN) / (numberIn(below!) ?? Number.NaN);
     const folded = (numberIn(args[0]!) ?? Number.NaN) ** count;
     if (Number.isFinite(folded)) return numberNode(this.#set, folded);
-    if (Number.isInteger(count) && count > 0 && count <= MAX_WRITTEN_OUT_POWER)
-      return this.#bounded(repeated(this.#set, args[0]!, count));
-    throw new Refusal('unknown-name', `A power must be a whole number from 1 to ${MAX_WRITTEN_OUT_POWER}.`);
+    return this.#bounded(this.#writtenOut(args[0]!, count));
+  }
+
+  /** A power in a language that has none: `x^2` is `x * x`, `x^-1` is `1 / x`, and `x^1.5` is `x * sqrt(x)`. */
+  #writtenOut(base: Tree, power: number): Tree {
+    const [divides, hasRoots] = [this.#set.byName.has('/'), this.#set.byName.has('sqrt')];
+    const size = divides ? Math.abs(power) : power;
+    if (!(size > 0 && size <= MAX_WRITTEN_OUT_POWER && Number.isInteger(hasRoots ? 2 * size : size)))
+      throw new Refusal(
+        'unknown-name',
+        `A power must be a whole number${hasRoots ? ' or a half' : ''} from ${divides ? -MAX_WRITTEN_OUT_POWER : 1} to ${MAX_WRITTEN_OUT_POWER}.`,
+      );
+    const product = [
+      ...(size >= 1 ? [repeated(this.#set, base, Math.floor(size))] : []),
+      ...(size % 1 > 0 ? [node(this.#set, 'sqrt', base)] : []),
+    ].reduce((a, b) => node(this.#set, '*', a, b));
+    return power < 0 ? node(this.#set, '/', numberNode(this.#set, 1), product) : product;
   }
 
   #bounded(tree: Tree): Tree {

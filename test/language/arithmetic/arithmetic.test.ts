@@ -40,6 +40,16 @@ describe('reading', () => {
   ])('%s with all functions', (text, printed) => expect(full.parse(text).value.text).toBe(printed));
 
   test.each([
+    ['x0**1.5', 'x0 * sqrt(x0)'],
+    ['x0^(1/2) * x1^-2', 'sqrt(x0) * (1 / (x1 * x1))'],
+    ['(x0 + 1)^(-3/2)', '1 / ((x0 + 1) * sqrt(x0 + 1))'],
+    ['x0^0.3', undefined],
+    ['x0^(x1/2)', undefined],
+  ])('%s with / and sqrt, but no ^', (text, printed) =>
+    expect(arithmeticLanguage({ functions: ['/', 'sqrt'] }).parse(text).value?.text).toBe(printed),
+  );
+
+  test.each([
     ['sin(x0)', 'unknown-name', 'Use only + - *, numbers and the variables x0, x1'],
     ['x0 / x2', 'unknown-name', '"x2"'],
     ['x0^0.5', 'unknown-name', 'whole number'],
