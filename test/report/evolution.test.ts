@@ -145,3 +145,14 @@ test('an audit’s summary has the best program only where there are scores', ()
   expect(summaryOf(search({ command: 'audit' })).best).toMatchObject({ id: 1, score: 3 });
   expect(summaryOf(measured('abc', { command: 'audit' })).best).toBeUndefined();
 });
+
+test('what a checkpoint had reached is no gain of the run', () => {
+  const [start, improved] = candidates;
+  const from = (score) => {
+    const earlier = { ...candidateOf(9, [], 'z'), evaluation: scored(score) };
+    return said(search({ candidates: [start, earlier, improved], censuses: [] }));
+  };
+  expect(from(2.5)).toContain('scores 3, up 20% from the checkpoint’s 2.5.');
+  expect(from(4)).toContain('No program beat the checkpoint, which scores 4.');
+  expect(from(1)).toContain('up 50% from the start’s 2.');
+});

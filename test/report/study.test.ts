@@ -46,7 +46,7 @@ test('stopped and failed runs do not pass for weak ones', () => {
   const { cells } = resultOf('', runs);
   expect(cells[0]).toMatchObject({ label: 'a', estimate: 22.5, rank: 1, against: [{ cell: 1, outcome: 'ahead' }] });
   expect(cells[2]).toMatchObject({ runs: [14, 15], values: [], estimate: null, rank: null });
-  expect(said(runs)).toMatch(/a 6 of 8 22.5 .* c 0 of 2 not ranked.*may flatter “a”, “c”/);
+  expect(said(runs)).toMatch(/a 6 of 8 22.5 .* c 0 of 2 not ranked.*may flatter “a”\./);
 });
 
 test('chains that were all stopped are compared at a step that they share', () => {
@@ -60,6 +60,7 @@ test('starts are pooled', () => {
     [2, 20].map((from) => [{ instruction: `from ${from}`, start }, times(3, (index) => [finding(from + index), {}])]),
   );
   expect(said(studyOf(...cells))).toMatch(/clearly ahead.* from 20 6 21 /);
+  expect(said(studyOf(...cells))).not.toContain('count as one repeat');
 });
 
 test('scores on different problems are not ranked together', async () => {

@@ -2,7 +2,7 @@ import { bestOf, resultsOf, scoreOf } from '../../analysis/best.ts';
 import type { BestNote } from '../../lineage/notes.ts';
 import type { Run } from '../../lineage/run.ts';
 import { formatNumber, significant } from '../format.ts';
-import { isCode, startOf } from '../measured-run.ts';
+import { isCode } from '../measured-run.ts';
 import type { Verdict } from '../section.ts';
 import { agentOutcome } from './agent.ts';
 import { formulaOutcome } from './formula.ts';
@@ -37,15 +37,22 @@ function programOutcome(run: Run, best: BestNote): Outcome {
 }
 
 function gainOf(run: Run, { id, score }: BestNote): string {
-  const start = startOf(run);
+  // A checkpoint's programs are starts too, and what they had reached is no gain of this run.
+  const starts = run.candidates.filter(({ operator }) => operator === 'start');
+  const start = starts.reduce(
+    (one, other) => ((scoreOf(other) ?? -Infinity) > (scoreOf(one!) ?? -Infinity) ? other : one),
+    starts[0],
+  );
   const from = start && scoreOf(start);
+  const origin = start === starts[0] ? 'the start' : 'the checkpoint';
   // Enough digits to tell the two apart.
   const digits = [6, 10].find((count) => from === undefined || significant(from, count) !== significant(score, count));
   const reached = `The best program scores ${significant(score, digits ?? 16)}`;
   if (!start) return `${reached}.`;
   if (from === undefined) return `${reached}, where the start got no score.`;
-  if (id === start.id || score <= from) return `No program beat the start, which scores ${significant(from, 6)}.`;
+  if (starts.some((one) => one.id === id) || score <= from)
+    return `No program beat ${origin}, which scores ${significant(from, 6)}.`;
   const gain = (score - from) / Math.abs(from);
   const share = gain < 0.1 ? `${significant(100 * gain, 2)}%` : `${formatNumber(100 * gain)}%`;
-  return `${reached}, up ${from === 0 ? '' : `${share} `}from the start’s ${significant(from, digits ?? 16)}.`;
+  return `${reached}, up ${from === 0 ? '' : `${share} `}from ${origin}’s ${significant(from, digits ?? 16)}.`;
 }

@@ -62,23 +62,12 @@ export function rankingTable(contest: Contest, longest = Infinity): Table {
       ...unranked.map((entrant) => ['', '', labelOf(entrant), count(entrant), '', '', 'not ranked']),
     ],
     data: [
-      [
-        'Rank',
-        'Best rank',
-        'Worst rank',
-        'Cell',
-        'Runs counted',
-        'Runs',
-        'Independent repeats',
-        titleOf(contest),
-        'Low',
-        'High',
-      ],
+      ['Rank', 'Best rank', 'Worst rank', 'Cell', 'Runs counted', 'Runs', titleOf(contest), 'Low', 'High'],
       ...places.map(({ entrant, rank, ranks, centre: value, interval }) => [
-        ...[rank, ...ranks, entrant.label, ...counts(entrant), entrant.values.length, value],
+        ...[rank, ...ranks, entrant.label, ...counts(entrant), value],
         ...(interval ?? ['', '']),
       ]),
-      ...unranked.map(({ label, runs }) => ['', '', '', label, 0, runs.length, 0, '', '', '']),
+      ...unranked.map(({ label, runs }) => ['', '', '', label, 0, runs.length, '', '', '']),
     ],
   };
 }

@@ -34,9 +34,7 @@ export function judgeStudy(measured: readonly MeasuredRun[]): Verdict {
     findings: [
       ...others,
       ...modelLeader(contest),
-      ...(isPooled
-        ? ['Cells that differ only in their start or seed are pooled. Runs that follow one seed count as one repeat.']
-        : []),
+      ...(isPooled ? ['Cells that differ only in their start or seed are pooled.'] : []),
       ...(finished.length > 1 ? [`The model’s complete chains: ${summaryOf(finished).headline}`] : []),
       ...endingsOf(measured),
       ...leftOut(contests),
@@ -92,12 +90,14 @@ function modelLeader(contest: Contest): string[] {
 
 function leftOut(contests: readonly Contest[]): string[] {
   const left = contests.flatMap(({ entrants, criterion }) =>
-    entrants.flatMap(({ label, runs }) =>
-      runs.filter((run) => criterion.read(run) === undefined).map(({ status }) => ({ label, status })),
+    entrants.flatMap(({ label, runs, values }) =>
+      runs
+        .filter((run) => criterion.read(run) === undefined)
+        .map(({ status }) => ({ label, isFlattered: status === 'failed' && values.length > 0 })),
     ),
   );
   if (left.length === 0) return [];
-  const failing = [...new Set(left.filter(({ status }) => status === 'failed').map(({ label }) => `“${label}”`))];
+  const failing = [...new Set(left.filter(({ isFlattered }) => isFlattered).map(({ label }) => `“${label}”`))];
   const bias = failing.length > 0 ? ` Leaving out failures may flatter ${shorten(failing.join(', '), 160)}.` : '';
   return [`The ranking leaves out ${counted(left.length, 'run')} that did not get far enough.${bias}`];
 }
