@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { validate } from '../common/validate.ts';
+import { keyed, validate } from '../common/validate.ts';
 import type { Hooks } from '../run/hooks.ts';
 import { type Limits, limitsSchema } from '../run/limits.ts';
 import { replayRuns } from '../run/replay.ts';
@@ -22,7 +22,8 @@ export async function replay(folder: string, hooks: Pick<Hooks, 'signal' | 'prob
 
 /** Writes `report.html` anew from a run's store. */
 export async function report(folder: string, options: ReportOptions = {}): Promise<Result> {
-  return publish({ folder: folderOfRun(folder), runs: readRuns(folder) }, options);
+  const checked = validate(keyed({ figures: z.boolean().optional() }), options);
+  return publish({ folder: folderOfRun(folder), runs: readRuns(folder) }, checked);
 }
 
 /** A run's candidates, failed ones too, as the pieces of a file's text. */

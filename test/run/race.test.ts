@@ -61,6 +61,13 @@ test.each([5, 41, 50, 69])(
   },
 );
 
+test('the winner keeps the exploring operator', async () => {
+  const entrants = { model: ['custom:a', 'custom:b'], operator: 'explore', language: 'arithmetic', steps: 2 };
+  const product = async () => 'x0 * x1 * x1';
+  const { out } = await race({ ...entrants, out: scratch() }, { models: { a: product, b: product } });
+  expect(parse(readFileSync(join(out, 'winner.yaml'), 'utf8'))).toMatchObject({ operator: 'explore' });
+});
+
 test('has no winner where every entrant forfeits', async () => {
   const { out, verdict } = await race({ ...options, instructions: ['A', 'B'], out: scratch() }, { models: { grower } });
   expect(verdict).toMatch(/no winner/);

@@ -1,8 +1,9 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { InputError, readRuns, replay, resume, study } from '../../src/index.ts';
+import { InputError, readRuns, replay, report, resume, study } from '../../src/index.ts';
 import { cellOf } from '../../src/lineage/study.ts';
+import { apportioned } from '../../src/run/study/shared-settings.ts';
 import { ramify } from '../support/cli.ts';
 import { startProvider } from '../support/provider.ts';
 import { scratch } from '../support/scratch.ts';
@@ -73,6 +74,10 @@ describe('sweeping', () => {
     ['cels:\n  - steps: 1', /Did you mean cells/],
     ['command: evolve\nexample: forage\npopulaton: 5', /Did you mean population/],
     ['cells:\n  - stpes: 1', /Did you mean steps/],
+    ['cells:\n  - lable: a', /Did you mean label/],
+    ['example: forage\nmethod: [gp, random]', /add "command: evolve"/],
+    ['operator: subtree\nseed: [1, 2]\nrepeats: 3', /seed 2 would run twice/],
+    ['model: [openai:gpt-5-mini, anthropic:claude-haiku-4-5]\napi-key-env: MINE', /one key would go to them all/],
     ['steps: []', /list is empty/],
     ['max-calls: [1, 2]', /whole study/],
     ['cells:\n  - max-cost: 1', /whole study/],
@@ -85,6 +90,50 @@ describe('sweeping', () => {
     expect(error).toBeInstanceOf(InputError);
     expect(error.message).toMatch(message);
     expect(existsSync(out)).toBe(false);
+  });
+});
+
+describe('labels', () => {
+  test('keep the lists that cross a labelled cell', async () => {
+    const cells = 'cells:\n  - { steps: 1, label: Short }\n  - { steps: 2, temperature: 0, label: Cold }';
+    const { out } = await fromFile(`model: custom:a\ntemperature: [0.5, 1]\n${cells}`);
+    expect(cellsIn(out).map(({ label }) => label)).toEqual(['Short, temperature 0.5', 'Short, temperature 1', 'Cold']);
+    await expect(report(out, { figure: true })).rejects.toThrow('Did you mean figures');
+  });
+
+  test('name files without the folder that they share', async () => {
+    const table = `x,y\n${'1,2\n2,4\n'.repeat(5)}`;
+    const text = 'command: evolve\ndata: [a.csv, b.csv]\ntarget: y\npopulation: 4\ngenerations: 1';
+    const { out } = await fromFile(text, {}, {}, { 'a.csv': table, 'b.csv': `${table}3,6` });
+    expect(cellsIn(out).map(({ label }) => label)).toEqual(['data a.csv', 'data b.csv']);
+  });
+});
+
+describe('a setting that suits only some of the models', () => {
+  const baseUrl = 'http://127.0.0.1:1/v1';
+
+  test('the server and its key are for the model that has no other', async () => {
+    const shared = { baseUrl, apiKeyEnv: 'MINE' };
+    const models = [{ model: 'compatible:a' }, { model: 'openai:b' }, { model: 'local' }];
+    const given = (some) =>
+      apportioned(
+        shared,
+        some.map((model) => ({ ...shared, ...model })),
+      );
+    expect(await given(models)).toEqual([{ ...shared, ...models[0] }, models[1], models[2]]);
+    expect(await given(models.slice(1))).toEqual([{ ...shared, ...models[1] }, models[2]]);
+  });
+
+  test('a model on a server can be compared with one that is not', async () => {
+    const { url } = await serve(() => 'TURN_LEFT');
+    const { runs } = await fromFile('model: [compatible:a, custom:b]\nsteps: 1', { baseUrl: url });
+    expect(runs.map(({ status }) => status)).toEqual(['complete', 'complete']);
+  });
+
+  test('the price of an unlisted model does not replace a listed one', async () => {
+    const options = { model: ['compatible:a', 'openai:gpt-5-mini'], baseUrl, price: [0, 0], dryRun: true };
+    const { models, maxCost } = await study(options);
+    expect([models[0].cost, models[1].cost > 0, maxCost]).toEqual([0, true, 5]);
   });
 });
 

@@ -13,7 +13,8 @@ const HEADING = `# The winner of a race. Add your task, such as "data" and "targ
 export function writeWinner(folder: string, { plan, settings }: PlannedRun): void {
   const path = join(folder, WINNER_FILE);
   const [main, fallback] = plan.models.map(chosenIn);
-  const winner = { instruction: settings.instruction, ...main, 'fallback-model': fallback };
+  const operator = settings.operator === 'explore' ? 'explore' : undefined;
+  const winner = { instruction: settings.instruction, operator, ...main, 'fallback-model': fallback };
   try {
     if (!existsSync(path)) writeFileSync(path, HEADING + stringify(winner, { lineWidth: 0 }));
   } catch (error) {

@@ -1,3 +1,6 @@
+import { dirname, isAbsolute, relative, sep } from 'node:path';
+import { groupBy } from '../../analysis/statistics.ts';
+import { InputError } from '../../common/errors.ts';
 import { excerpt } from '../../common/suggest.ts';
 import type { Settings } from '../../lineage/run.ts';
 import type { Cell } from '../../lineage/study.ts';
@@ -17,6 +20,7 @@ type Values = Map<string, Cell['varied'][string] | undefined>;
 const NEED_A_MODEL = [...Object.keys(modelSettingsSchema.shape), 'fallbackModel', 'instruction', 'prompts'];
 /** Chains from different starts that drew the same numbers could merge into one walk, and be no independent repeats. */
 const SEEDS_FOR_A_START = 100_000;
+const PATHS = ['data', 'task', 'program', 'evaluator', 'config', 'checkpoint', 'start', 'language'];
 /** Their values say what they are. */
 const SELF_NAMING = ['operator', 'method', 'model', 'language', 'example', 'instruction'];
 
@@ -39,8 +43,17 @@ export function runsInCells(combinations: readonly Combination[], names: Readonl
     cells.reduce((sum, { runs }) => sum + runs.length, 0),
     'runs',
   );
-  const differing = keys.filter(
-    (key) => new Set(cells.flatMap(({ values }) => (values.has(key) ? [values.get(key)] : []))).size > 1,
+  refuseSharedRuns(cells);
+  const differsAmong = (some: typeof cells, key: string): boolean =>
+    new Set(some.flatMap(({ values }) => (values.has(key) ? [values.get(key)] : []))).size > 1;
+  const differing = keys.filter((key) => differsAmong(cells, key));
+  for (const key of differing.filter((name) => PATHS.includes(name))) shortenPaths(cells, key);
+  // A label stands for its entry of `cells`, and not for the lists that cross it.
+  const toName = new Map(
+    [...groupBy(cells, ({ settings }) => settings.label)].map(([label, own]) => [
+      label,
+      label === undefined ? differing : differing.filter((key) => differsAmong(own, key)),
+    ]),
   );
   const starts = [...new Set(cells.map(({ values }) => values.get('start')))];
   const uses = new Map<string, number>();
@@ -48,7 +61,7 @@ export function runsInCells(combinations: readonly Combination[], names: Readonl
     const varied = Object.fromEntries(
       differing.flatMap((key) => (values.get(key) === undefined ? [] : [[key, values.get(key)!]])),
     );
-    const name = labelOf(varied, names, settings.label);
+    const name = labelOf(varied, toName.get(settings.label)!, names, settings.label);
     uses.set(name, (uses.get(name) ?? 0) + 1);
     const cell: Cell = { index, label: uses.get(name) === 1 ? name : `${name} (${uses.get(name)})`, varied };
     return runs.map((run) => ({
@@ -61,6 +74,28 @@ export function runsInCells(combinations: readonly Combination[], names: Readonl
       plan: { ...run.plan, cell },
     }));
   });
+}
+
+/** Repeats count up from each seed. A run in two cells would pass for two independent ones. */
+function refuseSharedRuns(cells: readonly Combination[]): void {
+  if (new Set(cells.map(({ runs }) => runs[0]!.seed)).size === 1) return;
+  for (const namesakes of groupBy(cells, ({ runs }) => identityOf({ ...runs[0]!, seed: 0 })).values()) {
+    const seeds = namesakes.flatMap(({ runs }) => runs.map(({ seed }) => seed)).sort((a, b) => a - b);
+    const shared = seeds.find((seed, at) => seed === seeds[at + 1]);
+    if (shared !== undefined)
+      throw new InputError(
+        `seed: repeats count up from each seed, so seed ${shared} would run twice. Give one seed and more repeats, or seeds further apart.`,
+      );
+  }
+}
+
+/** Leaves out the folder that the files share, which could fill a label. */
+function shortenPaths(cells: readonly { values: Values }[], key: string): void {
+  const files = cells.filter(({ values }) => isAbsolute(String(values.get(key))));
+  const paths = files.map(({ values }) => String(values.get(key)));
+  let folder = dirname(paths[0] ?? sep);
+  while (folder !== dirname(folder) && !paths.every((path) => path.startsWith(folder + sep))) folder = dirname(folder);
+  for (const [at, { values }] of files.entries()) values.set(key, relative(folder, paths[at]!));
 }
 
 function identityOf({ language, seed, plan }: PlannedRun): string {
@@ -102,13 +137,18 @@ function shown(value: unknown): Cell['varied'][string] | undefined {
   return Array.isArray(value) ? value.map(shown).join(',') : JSON.stringify(value);
 }
 
-function labelOf(varied: Cell['varied'], names: ReadonlyMap<string, string>, own: unknown): string {
-  if (own !== undefined) return String(own);
+function labelOf(
+  varied: Cell['varied'],
+  keys: readonly string[],
+  names: ReadonlyMap<string, string>,
+  own: unknown,
+): string {
   const parts = Object.entries(varied).flatMap(([key, value]) => {
+    if (!keys.includes(key)) return [];
     // An instruction already says that a model is asked.
     if (value === 'llm' && ('instruction' in varied || 'model' in varied)) return [];
     const text = (key === 'instruction' && names.get(String(value))) || excerpt(String(value).replace(/\s+/g, ' '));
     return SELF_NAMING.includes(key) ? text : `${key} ${text}`;
   });
-  return parts.join(', ') || 'default';
+  return [own ?? [], parts].flat().join(', ') || 'default';
 }

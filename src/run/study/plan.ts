@@ -5,6 +5,7 @@ import { validate } from '../../common/validate.ts';
 import type { Settings } from '../../lineage/run.ts';
 import { chainOptionsSchema, DEFAULT_INSTRUCTION, planChain } from '../chain/plan.ts';
 import { planEvolution } from '../evolve/plan.ts';
+import { generationalOptionsSchema } from '../generational/options.ts';
 import type { Hooks } from '../hooks.ts';
 import type { Prepared } from '../job.ts';
 import { limitsShape } from '../limits.ts';
@@ -14,6 +15,7 @@ import { defined } from './file.ts';
 import { instructionsFrom } from './instructions.ts';
 import { withoutKeys } from './keyless.ts';
 import { blanksFor, paraphraseRun } from './paraphrase.ts';
+import { apportioned } from './shared-settings.ts';
 import { combinationsOf, MAX_RUNS, refuseIfTooMany } from './sweep.ts';
 
 const MAX_PARAPHRASES = 500;
@@ -41,14 +43,17 @@ export async function planStudy(settings: Settings, hooks: Hooks, isDryRun: bool
   const blanks = paraphrasing && { instruction: blanksFor(paraphrasing.instruction, paraphrasing.count) };
   const swept = combinationsOf(withInstructions({ ...rest, ...blanks }, names));
   const { command, ...options } = validate(wholeSchema, settings);
+  if (settings.command === undefined) refuseEvolveKeys(settings);
+  const fitted = await apportioned(settings, swept);
   const said = new Set<string>();
   const onNotice: Hooks['onNotice'] = (notice) => {
     if (said.size < said.add(JSON.stringify(notice)).size) hooks.onNotice?.(notice);
   };
   const combinations: Combination[] = [];
   let planned = 0;
-  for (const combination of swept) {
-    const given = isDryRun ? withoutKeys(optionsOf(combination)) : optionsOf(combination);
+  for (const [index, combination] of swept.entries()) {
+    const own = optionsOf(fitted[index]!);
+    const given = isDryRun ? withoutKeys(own) : own;
     const { runs } = await (command === 'chain' ? planChain(given) : planEvolution(given, { ...hooks, onNotice }));
     // Repeats of cells that turn out alike count once, so this bound only keeps the planning itself small.
     planned += runs.length;
@@ -101,7 +106,7 @@ function optionsOf({ command: _, label: __, ...options }: Settings): Settings {
 /** The planners suggest their own keys, but do not know a study's. */
 function refuseMisspeltKeys(settings: Settings): void {
   const known = [...OWN_KEYS, ...Object.keys(chainOptionsSchema.shape)];
-  for (const key of Object.keys(settings).filter((key) => !known.includes(key))) {
+  for (const key of keysIn(settings).filter((key) => !known.includes(key))) {
     const hint = didYouMean(key, known);
     const isNearlyOwn = OWN_KEYS.some(
       (own) =>
@@ -109,4 +114,16 @@ function refuseMisspeltKeys(settings: Settings): void {
     );
     if (isNearlyOwn) throw new InputError(`unknown key "${key}".${hint}`);
   }
+}
+
+function refuseEvolveKeys(settings: Settings): void {
+  const ofEvolve = [...Object.keys(generationalOptionsSchema.shape), 'task', 'example', 'evaluator'];
+  const key = keysIn(settings).find(
+    (name) => ofEvolve.includes(name) && !Object.hasOwn(chainOptionsSchema.shape, name),
+  );
+  if (key) throw new InputError(`${key}: this is a setting of evolve. To compare searches, add "command: evolve".`);
+}
+
+function keysIn(settings: Settings): string[] {
+  return [settings, settings.cells].flat().filter(isSettings).flatMap(Object.keys);
 }
