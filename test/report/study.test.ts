@@ -135,7 +135,7 @@ test('methods are ranked by held-out error, and the report is written as files',
   const read = (name) => readFileSync(join(out, name));
   const [, width] = String(read('figures/ranking.svg')).match(/ width="([\d.]+)"/);
   expect(Math.abs(decode(read('figures/ranking.png')).width - 2 * width)).toBeLessThan(3);
-  expect(String(read('tables/ranking.csv'))).toContain(`1,1,2,${first.label},3,3,3,${first.estimate},`);
+  expect(String(read('tables/ranking.csv'))).toContain(`1,1,2,${first.label},3,3,${first.estimate},`);
 });
 
 test('a race keeps its own ranking, as its chains differ in length', async () => {
