@@ -30,5 +30,6 @@ export { definePrimitives, type Primitives } from './run/generational/own-primit
 export { defineProblem, type OwnProblem } from './run/generational/own-problem.ts';
 export type { Hooks, Progress } from './run/hooks.ts';
 export type { Limits } from './run/limits.ts';
+export type { Estimate } from './run/study/estimate.ts';
 export type { ExportFormat } from './store/export.ts';
 export { readRuns } from './store/reader.ts';

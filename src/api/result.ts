@@ -8,12 +8,12 @@ import type { Run } from '../lineage/run.ts';
 import { isStudy } from '../report/measured-run.ts';
 import { raceVerdict } from '../report/sections/race.ts';
 import { type MeasuredRun, verdictOf } from '../report/verdict.ts';
-import type { Stored } from '../run/session.ts';
 import { REPORT_FILE } from '../store/folder.ts';
+import type { Stored } from '../store/reader.ts';
 import { type CellSummary, summariseCells } from './cells.ts';
 import { type RunSummary, summaryOf } from './summary.ts';
 
-export interface Result {
+export interface Result extends Pick<Stored, 'unanswered'> {
   /** The run's folder. */
   readonly out: string;
   /** The path of `report.html`. */
@@ -40,13 +40,13 @@ export async function measureAll(runs: readonly Run[]): Promise<MeasuredRun[]> {
   return measured;
 }
 
-export function resultOf(folder: string, measured: readonly MeasuredRun[]): Result {
-  const runs = measured.map(({ run }) => run);
+export function resultOf({ folder, runs, unanswered }: Stored, measured: readonly MeasuredRun[]): Result {
   return {
     out: folder,
     report: join(folder, REPORT_FILE),
     verdict: raceVerdict(runs, folder) ?? verdictOf(measured),
     runs: measured.map(summaryOf),
+    unanswered,
     ...(isStudy(measured) && { cells: summariseCells(runs) }),
   };
 }
@@ -57,9 +57,9 @@ export interface ReportOptions {
 }
 
 /** Measures stored runs and writes their report. */
-export async function publish({ folder, runs }: Stored, { figures }: ReportOptions = {}): Promise<Result> {
-  const measured = await measureAll(runs);
-  const result = resultOf(folder, measured);
+export async function publish(stored: Stored, { figures }: ReportOptions = {}): Promise<Result> {
+  const measured = await measureAll(stored.runs);
+  const result = resultOf(stored, measured);
   const { renderReport, sectionsOf } = await import('../report/report.ts');
   const sections = await sectionsOf(measured);
   await save(result.report, await renderReport(measured, sections));
@@ -67,7 +67,7 @@ export async function publish({ folder, runs }: Stored, { figures }: ReportOptio
   const { filesOf } = await import('../report/files.ts');
   const files: string[] = [];
   for await (const [name, data] of filesOf(sections)) {
-    files.push(join(folder, name));
+    files.push(join(stored.folder, name));
     await save(files.at(-1)!, data);
   }
   return { ...result, files };

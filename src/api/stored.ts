@@ -5,8 +5,7 @@ import { type Limits, limitsSchema } from '../run/limits.ts';
 import { replayRuns } from '../run/replay.ts';
 import { resumeRuns } from '../run/session.ts';
 import { EXPORTERS, type ExportFormat, exportRows } from '../store/export.ts';
-import { folderOfRun } from '../store/folder.ts';
-import { readRuns } from '../store/reader.ts';
+import { readRuns, readStore } from '../store/reader.ts';
 import { measureAll, publish, type ReportOptions, type Result, resultOf } from './result.ts';
 
 /** Goes on with a stopped, killed or failed run. No recorded reply is paid for again. */
@@ -17,13 +16,13 @@ export async function resume(folder: string, limits: Limits = {}, hooks: Hooks =
 /** Runs a stored run again from its recorded replies, with no model, and throws if anything comes out otherwise. */
 export async function replay(folder: string, hooks: Pick<Hooks, 'signal' | 'problem'> = {}): Promise<Result> {
   const stored = await replayRuns(folder, hooks);
-  return resultOf(stored.folder, await measureAll(stored.runs));
+  return resultOf(stored, await measureAll(stored.runs));
 }
 
 /** Writes `report.html` anew from a run's store. */
 export async function report(folder: string, options: ReportOptions = {}): Promise<Result> {
   const checked = validate(keyed({ figures: z.boolean().optional() }), options);
-  return publish({ folder: folderOfRun(folder), runs: readRuns(folder) }, checked);
+  return publish(readStore(folder), checked);
 }
 
 /** A run's candidates, failed ones too, as the pieces of a file's text. */

@@ -53,10 +53,13 @@ function interruption(): AbortSignal {
   return controller.signal;
 }
 
-function closingWords({ verdict, report, out, runs }: Result): string {
+function closingWords({ verdict, report, out, runs, unanswered }: Result): string {
+  const lost = unanswered?.cost
+    ? `\n\nCalls sent and never answered: ${unanswered.calls}. They may have cost up to $${unanswered.cost.toPrecision(2)} more.`
+    : '';
   const isOpen = runs.some(({ status }) => status !== 'complete');
   const folder = /^[\w./:\\-]+$/.test(out) ? out : `'${out.replaceAll("'", "'\\''")}'`;
-  return `${verdict.trimEnd()}\n\nReport: ${report}${isOpen ? `\nTo go on: ramify resume ${folder}` : ''}`;
+  return `${verdict.trimEnd()}${lost}\n\nReport: ${report}${isOpen ? `\nTo go on: ramify resume ${folder}` : ''}`;
 }
 
 /** The library names an option as `maxCalls`; here the user typed `--max-calls`. */

@@ -1,5 +1,5 @@
 import type { Run } from '../lineage/run.ts';
-import { StoreReader } from '../store/reader.ts';
+import { type Stored, StoreReader } from '../store/reader.ts';
 import { Store } from '../store/store.ts';
 import { History } from './history.ts';
 import type { JobPlan, PlannedRun } from './job.ts';
@@ -44,6 +44,11 @@ export class Archive {
 
   runs(): StoredRun[] {
     return this.reader.logs.map((_, id) => this.run(id));
+  }
+
+  contents(): Stored {
+    this.store.commit();
+    return this.reader.catchUp().contents();
   }
 
   #takeIn(): void {

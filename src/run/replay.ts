@@ -1,11 +1,11 @@
 import { RamifyError, Stopped } from '../common/errors.ts';
+import type { Stored } from '../store/reader.ts';
 import { Archive, type StoredRun } from './archive.ts';
 import { attempt } from './attempt.ts';
 import type { Hooks } from './hooks.ts';
 import type { Workplace } from './job.ts';
 import { openJob } from './jobs.ts';
 import { Diverged, Journal } from './journal.ts';
-import type { Stored } from './session.ts';
 import { Tally } from './tally.ts';
 import { SharedWorkplace } from './workplace.ts';
 
@@ -14,9 +14,9 @@ export async function replayRuns(folder: string, hooks: Hooks): Promise<Stored> 
   const archive = Archive.open(folder, 'read');
   const workplace = new SharedWorkplace(hooks, true);
   try {
-    const runs = archive.runs();
-    for (const run of runs) await replay(run, archive, workplace, hooks.signal ?? new AbortController().signal);
-    return { folder: archive.store.folder, runs };
+    for (const run of archive.runs())
+      await replay(run, archive, workplace, hooks.signal ?? new AbortController().signal);
+    return archive.reader.contents();
   } finally {
     archive.store.close();
     await workplace.close();

@@ -1,12 +1,12 @@
 import { setMaxListeners } from 'node:events';
 import { InputError, messageOf, Stopped } from '../common/errors.ts';
-import type { Run } from '../lineage/run.ts';
 import { ModelError } from '../model/errors.ts';
 import { planModels } from '../model/plan.ts';
 import { openModels } from '../model/pool.ts';
 import type { ModelSettings } from '../model/settings.ts';
 import { WHOLE_STORE } from '../store/events.ts';
 import { claimFolder, refuseIfTaken } from '../store/folder.ts';
+import type { Stored } from '../store/reader.ts';
 import { Store } from '../store/store.ts';
 import { Archive } from './archive.ts';
 import { Conductor } from './conductor.ts';
@@ -20,12 +20,6 @@ import type { ParaphrasePlan } from './study/paraphrase.ts';
 import { SharedWorkplace } from './workplace.ts';
 
 const DEFAULT_CONCURRENCY = 8;
-
-/** A folder and the runs in its store. */
-export interface Stored {
-  readonly folder: string;
-  readonly runs: readonly Run[];
-}
 
 /** Runs what was planned in a new store. Nothing is written until all is checked and the models are loaded. */
 export async function startRuns(
@@ -49,12 +43,13 @@ export async function startRuns(
       archive.add(planned);
       isKept = true;
       const errors = await conduct(archive, await nextStage(archive, hooks));
-      const runs = archive.runs();
+      const stored = archive.contents();
+      const { runs } = stored;
       const isStillborn = errors.length === runs.length && runs.every(({ calls }) => calls.length === 0);
       const fault = isStillborn ? errors.find(isBadInput) : undefined;
       isKept = !fault;
       if (fault) throw new InputError(messageOf(fault));
-      return { folder: claim.folder, runs };
+      return stored;
     } finally {
       store?.close();
       if (!isKept) claim.undo();
@@ -71,7 +66,7 @@ export async function resumeRuns(folder: string, given: Limits, hooks: Hooks): P
     const changes = Object.entries(given).filter(([, value]) => value !== undefined);
     const limits = { ...archive.reader.limits, ...Object.fromEntries(changes) };
     if (stage.size > 0) await withMeans(stage, open, limits, hooks, (conduct) => conduct(archive, stage));
-    return { folder: archive.store.folder, runs: archive.runs() };
+    return archive.contents();
   } finally {
     archive.store.close();
   }

@@ -3,6 +3,14 @@ import type { StoredEvent } from './events.ts';
 import { RunLog } from './run-log.ts';
 import { Store } from './store.ts';
 
+/** A folder and what its store holds. */
+export interface Stored {
+  readonly folder: string;
+  readonly runs: readonly Run[];
+  /** Calls that were sent and never answered, with the most that they may have cost. Absent where there are none. */
+  readonly unanswered?: { readonly calls: number; readonly cost: number };
+}
+
 /** What a store holds. It can follow a store that is still being written. */
 export class StoreReader {
   /** By the id of the run. */
@@ -33,17 +41,25 @@ export class StoreReader {
     return this;
   }
 
-  runs(): Run[] {
-    return this.logs.map((log) => log.toRun());
+  contents(): Stored {
+    const runs = this.logs.map((log) => log.toRun());
+    const answered = runs.flatMap(({ calls }) => calls);
+    const calls = this.spent.calls - answered.length;
+    const cost = answered.reduce((rest, call) => rest - (call.cost ?? 0), this.spent.cost);
+    return { folder: this.#store.folder, runs, unanswered: calls > 0 ? { calls, cost: Math.max(0, cost) } : undefined };
+  }
+}
+
+export function readStore(folder: string): Stored {
+  const store = new Store(folder, 'read');
+  try {
+    return new StoreReader(store).catchUp().contents();
+  } finally {
+    store.close();
   }
 }
 
 /** Every run in a folder's store. */
-export function readRuns(folder: string): Run[] {
-  const store = new Store(folder, 'read');
-  try {
-    return new StoreReader(store).catchUp().runs();
-  } finally {
-    store.close();
-  }
+export function readRuns(folder: string): readonly Run[] {
+  return readStore(folder).runs;
 }

@@ -53,6 +53,7 @@ test.each([
   expect(code).toBe(0);
   expect(json.runs[0]).toMatchObject({ status: 'complete', steps: 8, calls: 9, failures: { 'unknown-name': 1 } });
   expect(requests).toHaveLength(10);
+  expect(json.unanswered).toEqual({ calls: 1, cost: 0 });
   expect((await ramify(cwd, ['export', 'run', '--format', 'jsonl'])).stdout.trim().split('\n')).toHaveLength(10);
 });
 
