@@ -28,7 +28,8 @@ function studyOf(...cells) {
   });
 }
 const cell = (instruction, from, count = 6) => [{ instruction }, times(count, (index) => [finding(from + index)])];
-const said = (runs) => resultOf('', runs).verdict.replace(/\s+/g, ' ');
+const resultFor = (runs) => resultOf({ folder: '', runs: runs.map(({ run }) => run) }, runs);
+const said = (runs) => resultFor(runs).verdict.replace(/\s+/g, ' ');
 const partsOf = (sections) => sections.flatMap(({ figures = [], tables = [] }) => [...figures, ...tables]);
 
 test('the verdict says how sure the lead is', () => {
@@ -43,7 +44,7 @@ test('stopped and failed runs do not pass for weak ones', () => {
   const [varied, whole] = cell('a', 20);
   const cut = ['stopped', 'failed'].map((status) => [finding(2, 12), { status }]);
   const runs = studyOf([varied, [...whole, ...cut]], cell('b', 2), [{ instruction: 'c' }, cut]);
-  const { cells } = resultOf('', runs);
+  const { cells } = resultFor(runs);
   expect(cells[0]).toMatchObject({ label: 'a', estimate: 22.5, rank: 1, against: [{ cell: 1, outcome: 'ahead' }] });
   expect(cells[2]).toMatchObject({ runs: [14, 15], values: [], estimate: null, rank: null });
   expect(said(runs)).toMatch(/a 6 of 8 22.5 .* c 0 of 2 not ranked.*may flatter “a”\./);
@@ -73,7 +74,7 @@ test('scores on different problems are not ranked together', async () => {
     [search(score)],
   ]);
   const runs = studyOf(...cells);
-  expect(resultOf('', runs).cells.map(({ rank }) => rank)).toEqual([2, 1, 1, 2]);
+  expect(resultFor(runs).cells.map(({ rank }) => rank)).toEqual([2, 1, 1, 2]);
   const names = partsOf(await sectionsOf(runs)).map(({ name }) => name);
   expect(names).toContain('problem-2-ranking');
 });
@@ -145,6 +146,6 @@ test('a race keeps its own ranking, as its chains differ in length', async () =>
   ];
   const runs = studyOf(entrant(2, 'dropped'), entrant(1, 'won'));
   expect(said(runs)).toMatch(/^Winner.*won/);
-  expect(resultOf('', runs).cells).toBeUndefined();
+  expect(resultFor(runs).cells).toBeUndefined();
   expect((await sectionsOf(runs))[0].heading).toBe('Race');
 });
