@@ -111,11 +111,21 @@ export async function planGenerational(given: Settings, hooks: Hooks): Promise<P
   return { runs, options };
 }
 
-/** Whoever names a model and nothing else means it to be used. */
+/** Whoever names a model and no method means it to be used, by the operator that measured best: on a table, the plain one. */
 function withOperator(options: CheckedOptions): CheckedOptions & { readonly method: Method } {
-  const { method, model, operator, operators } = options;
-  const isModelAlone = model !== undefined && !method && !operator && !operators;
-  return { ...options, method: method ?? (isModelAlone || operator === 'explore' ? 'llm-variation' : 'gp') };
+  const { method, model, operator, operators, defaults, chaining, summarise, prompts = {} } = options;
+  const isModelAlone = model !== undefined && !method && !operators && operator !== 'subtree';
+  const isPlain =
+    (options.data !== undefined && !options.brood) ||
+    defaults === 'paper' ||
+    chaining ||
+    summarise ||
+    Object.keys(prompts).some((name) => name.startsWith('llm-'));
+  return {
+    ...options,
+    method: method ?? (isModelAlone || operator === 'explore' ? 'llm-variation' : 'gp'),
+    operator: operator ?? (isModelAlone && !isPlain ? 'explore' : undefined),
+  };
 }
 
 async function planTask(options: CheckedOptions, hooks: Hooks, usesModel: boolean): Promise<PlannedTask<TaskSpec>> {

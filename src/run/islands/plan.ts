@@ -49,12 +49,12 @@ export async function planIslands(given: Settings, hooks: Hooks): Promise<Prepar
   const panels = await panelsOf(options, config, replyTokens, (text) => notices.add(text));
   const models = panels.flatMap((panel) => panel.models);
   const earlier = options.checkpoint ? await checkpointPrograms(options.checkpoint, language, start) : [];
-  const search = searchSettings(
-    options,
-    models.every(({ model }) => isEmbedded(model)),
-  );
+  const isSmallModel = models.every(({ model }) => isEmbedded(model));
+  const search = searchSettings(options, isSmallModel);
   const { editFormat, maxCodeLength, feedbackLength = 4000, primaryModel, secondaryModel, timeout, memory } = options;
-  const { operator = 'llm' } = options;
+  // Exploring was measured on code with the embedded model, which is asked in a way of its own.
+  const asksForPlain = editFormat !== undefined || options.prompts?.improve !== undefined;
+  const { operator = options.brood || (isSmallModel && !asksForPlain) ? 'explore' : 'llm' } = options;
   const explores = operator === 'explore';
   const description = options.description || launcherDescription(evaluator);
 

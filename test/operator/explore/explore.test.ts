@@ -99,6 +99,28 @@ describe('a chain', () => {
 });
 
 describe('a search', () => {
+  test.each([
+    [{}, 'explore'],
+    [{ example: 'planets' }, 'llm-mutate'],
+    [{ operator: 'llm' }, 'llm-mutate'],
+    [{ method: 'llm-variation' }, 'llm-mutate'],
+    [{ defaults: 'paper' }, 'llm-mutate'],
+    [{ chaining: true }, 'llm-mutate'],
+  ])('with a model and %j uses the prompt %s', async (options, name) => {
+    const { runs } = await planEvolution({ example: 'forage', model: 'custom:main', ...options }, {});
+    expect(runs[0].settings.method).toBe('llm-variation');
+    expect(Object.keys(runs[0].plan.templates).filter((one) => /explore|mutate/.test(one))).toEqual([name]);
+  });
+
+  test.each([
+    [{}, 'explore'],
+    [{ editFormat: 'rewrite' }, 'llm'],
+    [{ model: 'custom:main' }, 'llm'],
+  ])('of code with %j uses the operator %s', async (options, operator) => {
+    const { runs } = await planEvolution({ example: 'bin-packing', ...options }, {});
+    expect(runs[0].settings.operator).toBe(operator);
+  });
+
   test('gets several children from a call, and each names the request of that call', async () => {
     const { run } = await explore(planEvolution, FORMULAS, uniform);
     expect(run.candidates.length).toBeGreaterThan(1.5 * run.calls.length);
