@@ -85,3 +85,8 @@ export function modelFacts([main, fallback]: readonly ModelSettings[], hasGramma
 export function repeated<T>({ seed, repeats }: RunOptions, run: T): (T & { seed: number })[] {
   return Array.from({ length: repeats }, (_, index) => ({ ...run, seed: seed + index }));
 }
+
+/** The main model's name, however it was given. */
+export function modelNameOf({ model }: Pick<RunOptions, 'model'>): string {
+  return (typeof model === 'string' ? model : model?.model) ?? 'local';
+}

@@ -249,7 +249,7 @@ describe('options', () => {
 
   test('names those that the method has no use for', async () => {
     const { notices } = await run({ ...PAPER, method: 'random', mutationRate: 0.5, temperature: 1 });
-    expect(notices).toEqual(['This run of random makes no use of: mutation-rate, temperature.']);
+    expect(notices).toEqual(['Method random makes no use of: mutation-rate, temperature.']);
   });
 });
 

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { parse } from 'yaml';
 import { race } from '../../src/api/race.ts';
-import { readRuns, replay, resume } from '../../src/index.ts';
+import { evolve, readRuns, replay, resume } from '../../src/index.ts';
 import { standingOf } from '../../src/lineage/study.ts';
 import { roundsOf, standingsOf } from '../../src/search/race.ts';
 import { scratch } from '../support/scratch.ts';
@@ -60,6 +60,18 @@ test.each([5, 41, 50, 69])(
     expect(existsSync(join(out, 'winner.yaml'))).toBe(true);
   },
 );
+
+test("evolve takes the winner's file, and mutates by its instruction", async () => {
+  const { out } = await race({ ...options, out: scratch() }, { models: { grower } });
+  const model = vi.fn(async ({ seed }) => `x0 + ${seed % 1000}`);
+  const data = join(
+    scratch({ 'a.csv': `x0,y\n${[...Array(20).keys()].map((x) => `${x},${x * x}`).join('\n')}` }),
+    'a.csv',
+  );
+  const search = { task: join(out, 'winner.yaml'), data, target: 'y', population: 4, generations: 2, mutationRate: 1 };
+  await evolve({ ...search, out: scratch() }, { models: { grower: model } });
+  expect(model.mock.calls.filter(([{ text }]) => text.includes('\nGrow to 99. Reply in JSON'))).toHaveLength(4);
+});
 
 test('the winner keeps the exploring operator', async () => {
   const entrants = { model: ['custom:a', 'custom:b'], operator: 'explore', language: 'arithmetic', steps: 2 };

@@ -12,6 +12,7 @@ export function addEvolve(program: Command): void {
     .argument('[input]', 'DATA.csv, PROGRAM or TASK.yaml')
     .argument('[evaluator]', "the program's evaluator")
     .option('--example <name>', 'a task that ships with ramify, such as sum-of-squares, forage or circle-packing')
+    .option('--instruction <text>', 'what a mutation asks of the model')
     .option('--method <name>', 'random, gp, llm-sample, llm-variation or llm-gp; for code, islands', word)
     .option('--operator <name>', 'how children are made: explore, llm (a plain prompt) or subtree', word)
     .option('--brood <n>', 'children that explore asks of one call (default: 3)', number);

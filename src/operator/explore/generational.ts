@@ -10,6 +10,7 @@ import { typedGaps } from './typed-gaps.ts';
 
 export interface PopulationAsking extends Pick<Exploration, 'brood' | 'consult'> {
   readonly template: string;
+  readonly instruction?: string;
   readonly maxDepth: number;
   /** Without one, prompts show neither the task nor scores. */
   readonly briefing?: Briefing;
@@ -19,7 +20,7 @@ export interface PopulationAsking extends Pick<Exploration, 'brood' | 'consult'>
 
 /** Initialisation and mutation for a population of typed programs. */
 export function populationExplorer(language: TypedLanguage, asking: PopulationAsking): Explorer {
-  const { template, maxDepth, briefing, isFitted, brood, consult } = asking;
+  const { template, instruction, maxDepth, briefing, isFitted, brood, consult } = asking;
   const rules = language.description;
 
   function scoreOf(candidate: Candidate | undefined): string | undefined {
@@ -36,7 +37,7 @@ export function populationExplorer(language: TypedLanguage, asking: PopulationAs
     template,
     drawFrame: (language.spec.family === 'arithmetic' ? formulaFrames : replacements)(language, maxDepth),
     views({ parents, examples }) {
-      const spare = { rules, goal: briefing?.goal, score: scoreOf(parents[0]) };
+      const spare = { rules, instruction, goal: briefing?.goal, score: scoreOf(parents[0]) };
       const others = examples.map((one) => ({ text: heritable(one).text, score: scoreOf(one) ?? false }));
       return [{ ...spare, data: briefing?.data.join('\n'), examples: others }, spare];
     },

@@ -14,6 +14,7 @@ export interface Prompting {
   readonly chaining: boolean;
   /** The model first describes each parent, and the descriptions go into the prompt. */
   readonly summarise: boolean;
+  readonly instruction?: string;
 }
 
 const SPARE_ROWS = 3;
@@ -23,7 +24,7 @@ export function modelVariation(
   adviser: Adviser,
   language: TypedLanguage,
   { goal, data }: Briefing,
-  { informed, chaining, summarise }: Prompting,
+  { informed, chaining, summarise, instruction }: Prompting,
 ): Variation {
   const rules = language.description;
 
@@ -50,7 +51,11 @@ export function modelVariation(
     const plan = chaining && parents.length > 0 ? await remark('llm-plan', views) : undefined;
 
     const form = programsForm(language, parents.length || 1, request.parents.map(heritable));
-    const query = { operator: `llm-${request.kind}`, views: views.map((view) => ({ ...view, plan })), form };
+    const query = {
+      operator: `llm-${request.kind}`,
+      views: views.map((view) => ({ ...view, plan, instruction })),
+      form,
+    };
     const advice = await adviser.ask(query, request, desk);
     if (!advice.ok) return advice;
     const { answer, operator, model } = advice.value;

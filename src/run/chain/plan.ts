@@ -11,7 +11,7 @@ import { RULES } from '../../operator/explore/gap.ts';
 import { loadTemplates, type Templates } from '../../operator/templates.ts';
 import { canForage, forageLanguage } from '../../problem/forage/compile.ts';
 import type { JobPlan, PlannedRun, Prepared } from '../job.ts';
-import { modelFacts, panelOf, repeated, runOptionsShape } from '../options.ts';
+import { modelFacts, modelNameOf, panelOf, repeated, runOptionsShape } from '../options.ts';
 import { languageChoice, resolveStart } from './start.ts';
 
 export const DEFAULT_INSTRUCTION = 'Write a mutation of the current program.';
@@ -57,8 +57,7 @@ export async function planChain(given: Settings): Promise<Prepared> {
   if (options.behaviours) forageLanguage(language);
   const isCode = isSource(language);
   if (isCode) checkMarkers(language, start);
-  const { model = 'local' } = options;
-  const name = typeof model === 'string' ? model : (model.model ?? 'local');
+  const name = modelNameOf(options);
   const defaults = isCode ? { maxTokens: replyTokensFor(name, language, start) } : {};
   const editFormat = isCode ? (options.editFormat ?? formatFor(name, language, start)) : undefined;
   const models = usesModel ? await panelOf(options, defaults) : [];

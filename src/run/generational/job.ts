@@ -39,6 +39,7 @@ export async function openGenerational(run: PlannedRun<GenerationalPlan>, workpl
       ? populationExplorer(language, {
           ...parameters,
           template: plan.templates.explore!,
+          instruction: plan.instruction,
           briefing: parameters.informed ? briefing : undefined,
           isFitted: addsTerms(plan.task),
           consult: (...question) => adviser.consult(...question),
@@ -71,7 +72,7 @@ function operatorsFor(
   const { parameters, forms } = plan;
   const operators = classicalOperators(language, parameters);
   if (addsTerms(plan.task)) operators.crossover = termCrossover(language, parameters.maxDepth, operators.crossover);
-  const vary = modelVariation(adviser, language, briefing, parameters);
+  const vary = modelVariation(adviser, language, briefing, { ...parameters, instruction: plan.instruction });
   const choose = modelChoice(adviser, language);
   for (const name of ['initialise', 'crossover', 'mutate'] as const)
     if (forms[name] === 'llm') operators[name] = plan.explored.includes(name) ? explorer!.vary : vary;

@@ -40,6 +40,8 @@ export const promptingShape = {
   summarise: z.boolean().optional(),
   finalTemperature: z.number().min(0).max(2).optional(),
   /** What the user knows of the task, for prompts. */
+  /** What a mutation asks of the model, in place of the template's own sentence. */
+  instruction: z.string().trim().min(1).optional(),
   description: z.string().optional(),
 };
 

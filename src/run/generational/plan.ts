@@ -3,10 +3,11 @@ import { validate } from '../../common/validate.ts';
 import type { OperatorForms, OperatorName } from '../../lineage/notes.ts';
 import type { Settings } from '../../lineage/run.ts';
 import { modelSettingsSchema } from '../../model/settings.ts';
+import { isEmbedded } from '../../operator/code/asking.ts';
 import { loadTemplates, type Templates } from '../../operator/templates.ts';
 import type { Hooks } from '../hooks.ts';
 import type { JobPlan, PlannedRun, Prepared } from '../job.ts';
-import { modelFacts, panelOf, repeated } from '../options.ts';
+import { modelFacts, modelNameOf, panelOf, repeated } from '../options.ts';
 import { type ForageSpec, planForage } from './forage-task.ts';
 import {
   type CheckedOptions,
@@ -32,6 +33,7 @@ export type GenerationalPlan = JobPlan & {
   readonly initialRetries: number;
   readonly finalTemperature?: number;
   readonly description?: string;
+  readonly instruction?: string;
 };
 
 const EXPLORED: readonly OperatorName[] = ['initialise', 'mutate'];
@@ -41,7 +43,7 @@ const MODEL_DEFAULTS = { temperature: 0.8, retries: 0, maxTokens: 2048 };
 const EMBEDDED_MAX_TOKENS = 512;
 const MODEL_OPTIONS = [
   ...Object.keys(modelSettingsSchema.shape),
-  ...['fallbackModel', 'fallbackPrice', 'prompts', 'finalTemperature'],
+  ...['fallbackModel', 'fallbackPrice', 'prompts', 'finalTemperature', 'instruction'],
 ];
 
 export async function planGenerational(given: Settings, hooks: Hooks): Promise<Prepared> {
@@ -60,8 +62,7 @@ export async function planGenerational(given: Settings, hooks: Hooks): Promise<P
   const parameters = parametersOf(options, task.suited, usesModel);
   const idle = idleParameters(method, forms, explores);
 
-  const isEmbedded = String(options.model ?? 'local').startsWith('local');
-  const maxTokens = isEmbedded ? EMBEDDED_MAX_TOKENS : MODEL_DEFAULTS.maxTokens;
+  const maxTokens = isEmbedded(modelNameOf(options)) ? EMBEDDED_MAX_TOKENS : MODEL_DEFAULTS.maxTokens;
   const models = usesModel ? await panelOf(options, { ...MODEL_DEFAULTS, maxTokens }) : [];
   const isOn = (name: 'chaining' | 'summarise'): boolean => parameters[name] && !idle.includes(name);
   const asked = [...modelBacked, ...(isOn('chaining') ? ['plan'] : []), ...(isOn('summarise') ? ['summarise'] : [])];
@@ -75,7 +76,7 @@ export async function planGenerational(given: Settings, hooks: Hooks): Promise<P
     hooks.onNotice?.({ type: 'message', text });
 
   const { population, generations } = parameters;
-  const { finalTemperature, description, retries } = options;
+  const { finalTemperature, description, instruction, retries } = options;
   const chosen = Object.entries(parameters).filter(([name]) => name in given && !idle.includes(name as never));
   const runs: PlannedRun<GenerationalPlan>[] = repeated(options, {
     command: 'evolve' as const,
@@ -89,7 +90,7 @@ export async function planGenerational(given: Settings, hooks: Hooks): Promise<P
       ...Object.fromEntries(chosen),
       ...((options.operators || (options.operator && !explores)) && { modelBacked: modelBacked.join(', ') || 'none' }),
       ...modelFacts(models, true),
-      ...(usesModel && { finalTemperature }),
+      ...(usesModel && { finalTemperature, instruction }),
       problem: task.spec.kind,
       ...task.facts,
     },
@@ -106,6 +107,7 @@ export async function planGenerational(given: Settings, hooks: Hooks): Promise<P
       initialRetries: retries ?? Math.max(INITIAL_RETRIES, models[0]?.retries ?? 0),
       finalTemperature,
       description,
+      instruction,
     },
   });
   return { runs, options };
@@ -166,5 +168,5 @@ function unusedIn(
       .map((name) => `operators.${name}`),
     ...(Object.values(grants).some(Boolean) ? ["the sandbox's settings"] : []),
   ].map((name) => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`));
-  return unused.length > 0 ? [`This run of ${method} makes no use of: ${unused.join(', ')}.`] : [];
+  return unused.length > 0 ? [`Method ${method} makes no use of: ${unused.join(', ')}.`] : [];
 }
