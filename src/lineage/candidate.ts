@@ -22,6 +22,7 @@ export type ReplyFailureKind =
   | 'type'
   | 'constraint'
   | 'patch'
+  | 'revisit'
   | 'bad-answer';
 
 /** Why a valid program got no score. */

@@ -1,4 +1,5 @@
 import type { Level } from '../analysis/trace.ts';
+import { isTyped } from '../language/typed/tree.ts';
 import { baselineAtEnd, type MeasuredRun } from './measured-run.ts';
 
 /** What a run did, in a word. */
@@ -30,8 +31,10 @@ export function patternOf(measured: MeasuredRun): Pattern {
   const [programs, skeletons] = [reachOf(measured, 'program'), reachOf(measured, 'skeleton')];
   if (programs < POOR_REACH || hasDriedUp(measured, 'program')) return 'circles';
   if (skeletons < POOR_REACH || hasDriedUp(measured, 'skeleton')) return 'details';
-  // Subtree mutation has a depth limit, so it grows a small start only at first.
-  const isUnbounded = measured.run.settings.operator !== 'subtree';
+  // Under a depth limit, which subtree mutation and the exploring operator always have, a small start grows only at first.
+  const { operator, maxDepth } = measured.run.settings;
+  const isUnbounded =
+    maxDepth === undefined && !(isTyped(measured.language) && (operator === 'subtree' || operator === 'explore'));
   if (isUnbounded && growth.newShapesLarger >= MOSTLY_GROWTH && growth.largestSize >= 2 * growth.startSize) {
     return 'grows';
   }

@@ -36,7 +36,7 @@ export const BROOD = 3;
 
 const OPERATOR = 'explore';
 const NO_PARENT = -1;
-const REVISIT = fail('constraint', 'It gives a program that the run has already seen.');
+const REVISIT = fail('revisit', 'It gives a program that the run has already seen.');
 
 /**
  * Has a model fill one gap in the parent, and refuses what the run has seen. All that it knows of the run is read
