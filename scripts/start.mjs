@@ -1,7 +1,10 @@
-// `npm start` shows the product on the embedded model. `npm start -- ARGS` runs ramify with those arguments instead.
+// `npm start` shows a chain on the embedded model, then an evolution. `npm start -- ARGS` runs ramify with those arguments instead.
 import { spawnSync } from 'node:child_process';
 
-const TOUR = [['chain', '--steps', '30']];
+const TOUR = [
+  ['chain', '--steps', '30'],
+  ['evolve', '--example', 'planets'],
+];
 const given = process.argv.slice(2);
 
 for (const args of given.length > 0 ? [given] : TOUR) {
