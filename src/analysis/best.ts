@@ -1,4 +1,5 @@
-import type { Candidate, Program } from '../lineage/candidate.ts';
+import type { Candidate } from '../lineage/candidate.ts';
+import { heritable } from '../lineage/heritable.ts';
 import { type BestNote, type EvolutionNotes, NO_ESTIMATE } from '../lineage/notes.ts';
 import type { Run } from '../lineage/run.ts';
 
@@ -11,10 +12,6 @@ export interface Picked extends Pick<BestNote, 'id' | 'program'> {
 
 export const scoreOf = ({ evaluation }: Candidate): number | undefined =>
   evaluation?.ok ? evaluation.score : undefined;
-
-/** The program that earned the score, where scoring fitted or simplified it. */
-export const heldProgramOf = ({ evaluation, program }: Candidate): Program =>
-  (evaluation?.ok && evaluation.refined) || program;
 
 export const estimateOf = ({ estimate }: Candidate): number | undefined =>
   estimate === NO_ESTIMATE ? undefined : estimate;
@@ -32,7 +29,7 @@ export function bestOf(run: Run): BestNote | undefined {
   for (const candidate of eligible) {
     const { id, evaluation } = candidate;
     if (!evaluation?.ok || (best && evaluation.score <= best.score)) continue;
-    best = { id, program: heldProgramOf(candidate).text, score: evaluation.score, metrics: evaluation.metrics ?? {} };
+    best = { id, program: heritable(candidate).text, score: evaluation.score, metrics: evaluation.metrics ?? {} };
   }
   return best;
 }
@@ -45,7 +42,7 @@ export function pickOf({ candidates, censuses, calls }: Run): Picked | undefined
   return (
     picked && {
       id: picked.id,
-      program: heldProgramOf(picked).text,
+      program: heritable(picked).text,
       score: scoreOf(picked) ?? null,
       estimate: estimateOf(picked),
     }

@@ -1,6 +1,7 @@
 import type { Candidate } from '../lineage/candidate.ts';
+import { heritable } from '../lineage/heritable.ts';
 import type { Run } from '../lineage/run.ts';
-import { heldProgramOf, scoreOf } from './best.ts';
+import { scoreOf } from './best.ts';
 import { meanOf, quantileOf } from './statistics.ts';
 
 /** A search at one moment. Scores are true ones, and absent where no program has one. */
@@ -31,7 +32,7 @@ export function progressOf({ candidates, censuses }: Run, isByGeneration: boolea
       if (score !== undefined) best = Math.max(score, best ?? score);
     }
     const scores = members.map(scoreOf).filter((score) => score !== undefined);
-    const size = meanOf(members.map((member) => heldProgramOf(member).size));
+    const size = meanOf(members.map((member) => heritable(member).size));
     return { at, best, size, ...(scores.length > 0 && { mean: meanOf(scores), median: quantileOf(scores, 0.5) }) };
   };
   if (!isByGeneration) {

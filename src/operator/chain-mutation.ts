@@ -2,9 +2,10 @@ import { subtreeMutation } from '../language/typed/subtree.ts';
 import { depthOf, type TypedLanguage } from '../language/typed/tree.ts';
 import type { Program } from '../lineage/candidate.ts';
 import { fail, ok } from '../lineage/checked.ts';
+import { heritable } from '../lineage/heritable.ts';
 import { type Consultation, consult, type Panel, type Reading } from './consult.ts';
 import { findProgram } from './find-program.ts';
-import { heritable, type Variation } from './operator.ts';
+import type { Variation } from './operator.ts';
 import { render } from './templates.ts';
 
 /** Classical subtree mutation. */

@@ -34,8 +34,3 @@ export type Estimation = Operator<EstimateRequest, number>;
 export type Operators = Partial<
   Record<VariationRequest['kind'], Variation> & Record<ChoiceRequest['kind'], Choice> & { estimate: Estimation }
 >;
-
-/** What a candidate passes on: its fitted or simplified form, where scoring gave one. */
-export function heritable({ program, evaluation }: Candidate): Program {
-  return (evaluation?.ok && evaluation.refined) || program;
-}

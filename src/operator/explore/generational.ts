@@ -1,9 +1,9 @@
 import { keyOf, termsOf } from '../../language/arithmetic/terms.ts';
 import type { TypedLanguage } from '../../language/typed/tree.ts';
 import type { Candidate, Program } from '../../lineage/candidate.ts';
+import { heritable } from '../../lineage/heritable.ts';
 import { type Briefing, brief } from '../generational/briefing.ts';
 import { standingOf } from '../generational/classical.ts';
-import { heritable } from '../operator.ts';
 import { type Exploration, type Explorer, explorer } from './explore.ts';
 import { formulaFrames, replacements } from './frames.ts';
 import { typedGaps } from './typed-gaps.ts';

@@ -1,5 +1,5 @@
 import type { Candidate, Program } from '../../lineage/candidate.ts';
-import { heritable } from '../operator.ts';
+import { heritable } from '../../lineage/heritable.ts';
 
 /** Programs with the same key count as one visit. */
 export type Identity = (program: Program) => string;

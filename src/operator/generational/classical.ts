@@ -2,9 +2,10 @@ import { rampedHalfAndHalf, subtreeCrossover } from '../../language/typed/subtre
 import type { TypedLanguage } from '../../language/typed/tree.ts';
 import type { Candidate } from '../../lineage/candidate.ts';
 import { ok } from '../../lineage/checked.ts';
+import { heritable } from '../../lineage/heritable.ts';
 import { NO_ESTIMATE } from '../../lineage/notes.ts';
 import { subtreeMutator } from '../chain-mutation.ts';
-import { heritable, type Operators } from '../operator.ts';
+import type { Operators } from '../operator.ts';
 
 export interface ClassicalSettings {
   readonly initialDepth: number;

@@ -1,6 +1,7 @@
 import { excerpt } from '../../common/suggest.ts';
 import type { TypedLanguage } from '../../language/typed/tree.ts';
-import { type Choice, heritable } from '../operator.ts';
+import { heritable } from '../../lineage/heritable.ts';
+import type { Choice } from '../operator.ts';
 import type { Adviser } from './adviser.ts';
 import { brief } from './briefing.ts';
 import { standingOf } from './classical.ts';

@@ -1,7 +1,8 @@
 import type { TypedLanguage } from '../../language/typed/tree.ts';
+import { heritable } from '../../lineage/heritable.ts';
 import { NO_ESTIMATE, type OperatorForms } from '../../lineage/notes.ts';
 import type { EstimateRequest } from '../../lineage/request.ts';
-import { type Desk, type Estimation, heritable } from '../operator.ts';
+import type { Desk, Estimation } from '../operator.ts';
 import type { Adviser } from './adviser.ts';
 import { type Briefing, brief } from './briefing.ts';
 import { standingOf } from './classical.ts';

@@ -1,7 +1,8 @@
 import type { TypedLanguage } from '../../language/typed/tree.ts';
 import type { Candidate } from '../../lineage/candidate.ts';
 import { ok } from '../../lineage/checked.ts';
-import { heritable, type Variation } from '../operator.ts';
+import { heritable } from '../../lineage/heritable.ts';
+import type { Variation } from '../operator.ts';
 import type { Adviser } from './adviser.ts';
 import { type Briefing, brief } from './briefing.ts';
 import { standingOf } from './classical.ts';

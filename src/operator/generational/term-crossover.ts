@@ -1,7 +1,8 @@
 import { termAddition } from '../../language/arithmetic/add-term.ts';
 import { depthOf, type TypedLanguage } from '../../language/typed/tree.ts';
 import { ok } from '../../lineage/checked.ts';
-import { heritable, type Variation } from '../operator.ts';
+import { heritable } from '../../lineage/heritable.ts';
+import type { Variation } from '../operator.ts';
 
 const SHARE = 0.7;
 

@@ -1,6 +1,7 @@
-import { ancestryOf, heldProgramOf, scoreOf } from '../../analysis/best.ts';
+import { ancestryOf, scoreOf } from '../../analysis/best.ts';
 import { thinned } from '../../analysis/statistics.ts';
 import type { Candidate } from '../../lineage/candidate.ts';
+import { heritable } from '../../lineage/heritable.ts';
 import type { BestNote } from '../../lineage/notes.ts';
 import type { Run } from '../../lineage/run.ts';
 import { counted, shorten, significant } from '../format.ts';
@@ -37,9 +38,9 @@ export async function ancestrySection(run: Run, best: BestNote): Promise<Section
       String(candidate.id),
       (isOnIslands ? candidate.island : candidate.generation) ?? '',
       scoreCell(candidate),
-      heldProgramOf(candidate).size,
+      heritable(candidate).size,
       candidate.operator + (candidate.parents.length > 1 ? `\u00a0with\u00a0${candidate.parents[1]}` : ''),
-      isCode(run) ? (candidate.model ?? '') : shorten(heldProgramOf(candidate).text, LONGEST_ANCESTOR),
+      isCode(run) ? (candidate.model ?? '') : shorten(heritable(candidate).text, LONGEST_ANCESTOR),
     ]),
   };
   const metricsTable: Table = {

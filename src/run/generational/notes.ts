@@ -1,7 +1,7 @@
 import type { TypedLanguage } from '../../language/typed/tree.ts';
 import type { Candidate, Score } from '../../lineage/candidate.ts';
+import { heritable } from '../../lineage/heritable.ts';
 import type { EvolutionNotes, OperatorName, PreparationNote } from '../../lineage/notes.ts';
-import { heritable } from '../../operator/operator.ts';
 import { idleParameters, operatorsOf } from './parameters.ts';
 import type { GenerationalPlan } from './plan.ts';
 import { addsTerms } from './regression-task.ts';
