@@ -98,7 +98,8 @@ export const CELLS: Readonly<Record<string, readonly Settings[]>> = {
     },
   ],
   'chain-plain-free': [{ ...CHAIN, decoding: 'free', maxTokens: 128, retries: 100, maxCalls: 100 * SEEDS }],
-  'chain-explore-free': [{ ...EXPLORING, decoding: 'free', maxTokens: 32, retries: 100, maxCalls: 100 * SEEDS }],
+  // The cap is for all seeds together, so it has some to spare.
+  'chain-explore-free': [{ ...EXPLORING, decoding: 'free', maxTokens: 32, retries: 100, maxCalls: 104 * SEEDS }],
   'chain-subtree': [{ ...CHAIN, operator: 'subtree', steps: 300, repeats: 30 }],
   'chain-uniform': [{ ...EXPLORING, ...CONTROL, steps: 300 }],
   'chain-uniform-gap-alone': [{ ...EXPLORING, ...CONTROL, steps: 300, without: ['narrowing', 'moving', 'refusing'] }],
