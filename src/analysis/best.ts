@@ -19,14 +19,18 @@ export const estimateOf = ({ estimate }: Candidate): number | undefined =>
 /** A run writes its notes when it ends, so after a kill they are missing or, if it had been resumed, out of date. */
 export const resultsOf = ({ notes, status }: Run): EvolutionNotes => (status === 'unfinished' ? {} : notes);
 
+/** Those that may be the best. Islands confirm one by a second evaluation before they pick it; until then its score may be luck. */
+export function contendersOf({ candidates, censuses, plan }: Run): readonly Candidate[] {
+  if (plan.job !== 'islands') return candidates;
+  const picked = new Set(censuses.flatMap(({ members }) => members));
+  return candidates.filter(({ id }) => picked.has(id));
+}
+
 /** The best by true score. */
 export function bestOf(run: Run): BestNote | undefined {
   let { best } = resultsOf(run);
   if (best) return best;
-  // Islands confirm a best by a second evaluation before they pick it; until then its score may be luck.
-  const picked = new Set(run.censuses.flatMap(({ members }) => members));
-  const eligible = run.plan.job === 'islands' ? run.candidates.filter(({ id }) => picked.has(id)) : run.candidates;
-  for (const candidate of eligible) {
+  for (const candidate of contendersOf(run)) {
     const { id, evaluation } = candidate;
     if (!evaluation?.ok || (best && evaluation.score <= best.score)) continue;
     best = { id, program: heritable(candidate).text, score: evaluation.score, metrics: evaluation.metrics ?? {} };

@@ -3,7 +3,7 @@ import { getSystemErrorMap } from 'node:util';
 import { parse } from 'yaml';
 import { InputError, messageOf } from './errors.ts';
 
-const MEGABYTE = 2 ** 20;
+export const MEGABYTE = 2 ** 20;
 
 /** Reads a user's UTF-8 file, without its byte-order mark. */
 export function readText(path: string, limitMegabytes = 256): string {

@@ -39,3 +39,7 @@ export function parseSpec(model: string): Spec {
 export function isHosted(spec: Spec): spec is HostedSpec {
   return spec.provider !== 'local' && spec.provider !== 'custom';
 }
+
+export function isEmbedded(model: string): boolean {
+  return /^local(:|$)/i.test(model);
+}

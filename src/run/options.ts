@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { validate } from '../common/validate.ts';
 import { planModels } from '../model/plan.ts';
 import { type ModelSettings, modelSettingsSchema } from '../model/settings.ts';
+import { isEmbedded } from '../model/spec.ts';
 import { type Limits, limitsShape } from './limits.ts';
 
 const MAX_REPEATS = 10_000;
@@ -77,7 +78,7 @@ export async function panelOf(options: RunOptions & Limits, defaults: OwnSetting
 export function modelFacts([main, fallback]: readonly ModelSettings[], hasGrammar: boolean): Record<string, unknown> {
   if (!main) return {};
   const { model, temperature, maxTokens, reasoningEffort, retries } = main;
-  const decoding = hasGrammar && model.startsWith('local') ? main.decoding : 'free';
+  const decoding = hasGrammar && isEmbedded(model) ? main.decoding : 'free';
   return { model, fallbackModel: fallback?.model, decoding, temperature, maxTokens, reasoningEffort, retries };
 }
 

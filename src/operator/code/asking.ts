@@ -1,13 +1,10 @@
 import type { SourceLanguage } from '../../language/source/source-language.ts';
 import type { Program } from '../../lineage/candidate.ts';
+import { isEmbedded } from '../../model/spec.ts';
 import { type EditFormat, editableText } from '../edit/apply-reply.ts';
 
 /** Up to this many characters, writing code out costs little more than quoting and replacing parts of it. */
 const SHORT_CODE = 1500;
-
-export function isEmbedded(model: string): boolean {
-  return /^local(:|$)/i.test(model);
-}
 
 /** Small models cannot copy lines exactly, so they rewrite. Others edit, unless the code is short. */
 export function formatFor(model: string, language: SourceLanguage, parent: Program): EditFormat {

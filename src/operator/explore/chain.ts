@@ -1,7 +1,8 @@
 import type { SourceLanguage } from '../../language/source/source-language.ts';
 import type { TypedLanguage } from '../../language/typed/tree.ts';
 import type { Program } from '../../lineage/candidate.ts';
-import { fenced, isEmbedded } from '../code/asking.ts';
+import { isEmbedded } from '../../model/spec.ts';
+import { fenced } from '../code/asking.ts';
 import { type Consultation, consult, type Panel } from '../consult.ts';
 import { codeGaps } from './code-gaps.ts';
 import { type Explorer, explorer } from './explore.ts';

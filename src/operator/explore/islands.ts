@@ -1,6 +1,7 @@
 import type { SourceLanguage } from '../../language/source/source-language.ts';
 import type { VariationRequest } from '../../lineage/request.ts';
-import { fenced, isEmbedded } from '../code/asking.ts';
+import { isEmbedded } from '../../model/spec.ts';
+import { fenced } from '../code/asking.ts';
 import { byWeight, type CodeVariationSettings, improvement } from '../code/variation.ts';
 import { viewsOf } from '../code/wordings.ts';
 import { consult } from '../consult.ts';

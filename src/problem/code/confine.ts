@@ -2,9 +2,9 @@ import { execFile } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { InputError } from '../../common/errors.ts';
-import { isFile } from '../../common/files.ts';
+import { isFile, MEGABYTE } from '../../common/files.ts';
 import { findOnPath } from './paths.ts';
-import { type Grants, MEGABYTE } from './spec.ts';
+import type { Grants } from './spec.ts';
 
 /** What a confined process can reach. All paths are absolute. */
 export interface Access extends Grants {

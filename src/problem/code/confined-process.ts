@@ -4,12 +4,13 @@ import { closeSync, writeFileSync } from 'node:fs';
 import { constants } from 'node:os';
 import type { Duplex, Readable } from 'node:stream';
 import { RamifyError } from '../../common/errors.ts';
+import { MEGABYTE } from '../../common/files.ts';
 import type { Failure } from '../../lineage/candidate.ts';
 import { failure, overLimit } from './findings.ts';
 import { STAGE_MARK, Tail } from './output.ts';
 import type { Pipes } from './pipes.ts';
 import { processTree, scratchBytes, unlessGone, usesMoreThan } from './process-tree.ts';
-import { type Limits, MEGABYTE } from './spec.ts';
+import type { Limits } from './spec.ts';
 
 const POLL_MILLISECONDS = 50;
 const MAX_PROCESSES = 1024;

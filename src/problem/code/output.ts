@@ -1,4 +1,4 @@
-import { MEGABYTE } from './spec.ts';
+import { MEGABYTE } from '../../common/files.ts';
 
 /** How much of a stream's end is kept: enough for a score with its artifacts. */
 const KEPT = MEGABYTE;

@@ -1,6 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
-import { isFile } from '../../common/files.ts';
-import { MEGABYTE } from './spec.ts';
+import { isFile, MEGABYTE } from '../../common/files.ts';
 
 const SECRET_NAME =
   /^\.|\.(env|pem|key|p12|pfx|jks|keystore|ppk|kdbx|tfvars|tfstate)$|^id_(rsa|dsa|ecdsa|ed25519)|^(credentials?|secrets?|(\w+[_-])?api[_-]?keys?|(\w+[_-])?token|key)(\.(txt|json|ya?ml|toml|ini))?$|^(kaggle|service[_-]account.*|client_secret.*)\.json$/i;

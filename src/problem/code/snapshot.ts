@@ -3,10 +3,10 @@ import { once } from 'node:events';
 import { constants, copyFileSync, mkdirSync, mkdtempSync, statSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { isFile } from '../../common/files.ts';
+import { isFile, MEGABYTE } from '../../common/files.ts';
 import { realPath } from './paths.ts';
 import { holdsKey } from './secrets.ts';
-import { MEGABYTE, type TaskFiles } from './spec.ts';
+import type { TaskFiles } from './spec.ts';
 
 /** How much of a task is copied into each scratch folder. The rest is linked there, to be read only. */
 const WRITABLE_BYTES = 16 * MEGABYTE;

@@ -1,7 +1,5 @@
 import type { Evaluation } from '../../lineage/candidate.ts';
 
-export const MEGABYTE = 2 ** 20;
-
 /** Relative path to SHA-256, in hexadecimal. */
 export type FileHashes = Readonly<Record<string, string>>;
 

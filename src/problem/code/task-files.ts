@@ -3,11 +3,11 @@ import { createReadStream, existsSync, readdirSync, readFileSync, statSync } fro
 import { tmpdir } from 'node:os';
 import { basename, dirname, extname, join, relative, sep } from 'node:path';
 import { InputError } from '../../common/errors.ts';
-import { isFile } from '../../common/files.ts';
+import { isFile, MEGABYTE } from '../../common/files.ts';
 import { importedModules } from './imports.ts';
 import { contains, holdsHome, isAllowed, realPath, staysInside } from './paths.ts';
 import { holdsKey, isSecretName, smallText } from './secrets.ts';
-import { MEGABYTE, type TaskFiles } from './spec.ts';
+import type { TaskFiles } from './spec.ts';
 
 const MAX_FILES = 20_000;
 const MAX_MEGABYTES = 4096;

@@ -3,7 +3,7 @@ import { validate } from '../../common/validate.ts';
 import type { OperatorForms, OperatorName } from '../../lineage/notes.ts';
 import type { Settings } from '../../lineage/run.ts';
 import { modelSettingsSchema } from '../../model/settings.ts';
-import { isEmbedded } from '../../operator/code/asking.ts';
+import { isEmbedded } from '../../model/spec.ts';
 import { loadTemplates, type Templates } from '../../operator/templates.ts';
 import type { Hooks } from '../hooks.ts';
 import type { JobPlan, PlannedRun, Prepared } from '../job.ts';

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { contendersOf } from '../../analysis/best.ts';
 import { InputError } from '../../common/errors.ts';
 import { isFile } from '../../common/files.ts';
 import { restoreLanguage } from '../../language/load.ts';
@@ -85,9 +86,7 @@ function checkStart({ evaluation }: Candidate, { search, allowFailingStart }: Is
   );
 }
 
-/** Only a program whose score was confirmed has been picked. */
-function bestOf({ candidates, censuses }: Run): Scored | undefined {
-  const picked = new Set(censuses.flatMap(({ members }) => members));
-  const bests = candidates.filter(({ id }) => picked.has(id)).filter(isScored);
+function bestOf(run: Run): Scored | undefined {
+  const bests = contendersOf(run).filter(isScored);
   return bests.sort((a, b) => b.evaluation.score - a.evaluation.score)[0];
 }
