@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { Random } from '../../src/common/random.ts';
 import type { Settings } from '../../src/lineage/run.ts';
+import { RULES } from '../../src/operator/explore/gap.ts';
 
 export const FOLDER = process.env.OUT ?? join('runs', 'explore');
 export const TABLE_FILE = join(FOLDER, 'pendulum.csv');
@@ -35,7 +36,16 @@ export function pendulumTable(): string {
 const WORST = INSTRUCTIONS.explore;
 const REPEATED = { seed: FIRST_SEED, repeats: SEEDS };
 const CHAIN = { command: 'chain', ...REPEATED, maxDepth: 4, steps: 100, instruction: WORST };
-const EXPLORING = { ...CHAIN, operator: 'explore' };
+/** The rules were tuned on replies to the seeds before. */
+const EXPLORING = { ...CHAIN, operator: 'explore', seed: FIRST_SEED + 100 };
+/** Many calls give no step, so a cap ends such a run. It is for all seeds together, and has some to spare. */
+const freely = (calls: number): Settings => ({
+  decoding: 'free',
+  maxTokens: 32,
+  retries: 100,
+  maxCalls: (calls + 4) * SEEDS,
+});
+const ABLATION_CALLS = 30;
 
 /** The calls that each search gets, by task. */
 export const CALLS = { regression: 20, forage: 20, code: 20 };
@@ -92,16 +102,24 @@ export const CELLS: Readonly<Record<string, readonly Settings[]>> = {
       steps: undefined,
       seed: undefined,
       cells: [
-        { steps: 300, seed: FIRST_SEED },
-        { steps: 100, seed: FIRST_SEED + 1, repeats: SEEDS - 1 },
+        { steps: 300, seed: EXPLORING.seed },
+        { steps: 100, seed: EXPLORING.seed + 1, repeats: SEEDS - 1 },
       ],
     },
   ],
   'chain-plain-free': [{ ...CHAIN, decoding: 'free', maxTokens: 128, retries: 100, maxCalls: 100 * SEEDS }],
-  // The cap is for all seeds together, so it has some to spare.
-  'chain-explore-free': [{ ...EXPLORING, decoding: 'free', maxTokens: 32, retries: 100, maxCalls: 104 * SEEDS }],
+  'chain-explore-free': [{ ...EXPLORING, ...freely(100) }],
+  'chain-gap-alone': [{ ...EXPLORING, steps: ABLATION_CALLS, without: RULES }],
+  'chain-no-sparing-free': [{ ...EXPLORING, ...freely(ABLATION_CALLS), without: ['sparing'] }],
+  'chain-no-moving-free': [{ ...EXPLORING, ...freely(ABLATION_CALLS), without: ['moving'] }],
   'chain-subtree': [{ ...CHAIN, operator: 'subtree', steps: 300, repeats: 30 }],
   'chain-uniform': [{ ...EXPLORING, ...CONTROL, steps: 300 }],
-  'chain-uniform-gap-alone': [{ ...EXPLORING, ...CONTROL, steps: 300, without: ['narrowing', 'moving', 'refusing'] }],
+  'chain-uniform-gap-alone': [{ ...EXPLORING, ...CONTROL, steps: 300, without: RULES }],
+  ...Object.fromEntries(
+    RULES.map((rule) => [
+      `chain-uniform-${rule}-alone`,
+      [{ ...EXPLORING, ...CONTROL, without: RULES.filter((other) => other !== rule) }],
+    ]),
+  ),
   ...Object.fromEntries((['regression', 'forage', 'code'] as const).flatMap(searches)),
 };

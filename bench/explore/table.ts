@@ -40,7 +40,7 @@ function skeletons(candidates: readonly Candidate[], credited = (_: Candidate): 
 
 function chainRows(label: string, runs: readonly Run[], plainTokens: number): void {
   const usesCalls = runs[0]!.calls.length > 0;
-  for (const count of [5, 10, 19, 100, 300]) {
+  for (const count of [30, 100, 300]) {
     const long = runs.filter((run) => (usesCalls ? run.calls : run.candidates).length >= count);
     if (long.length === 0) continue;
     const made = long.map((run) => (usesCalls ? madeBy(run, count) : run.candidates.slice(0, count + 1)));

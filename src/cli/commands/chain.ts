@@ -16,7 +16,7 @@ export function addChain(program: Command): void {
     .option('--edit-format <name>', 'for source code: diff or rewrite (default: what suits the model)', word)
     .option('--behaviours', 'count gridworld programs that act differently (default: on for a model)')
     .option('--operator <name>', 'llm (the default), explore or subtree', word)
-    .option('--without <rules>', 'rules of explore to switch off: narrowing, moving, refusing', (text) =>
+    .option('--without <rules>', 'rules of explore to switch off: sparing, narrowing, moving, refusing', (text) =>
       text.split(',').map(word),
     )
     .option(

@@ -20,9 +20,11 @@ export function typedChainExplorer(
   maxDepth = language.maxDepth,
 ): Explorer {
   const { templates, instruction, without } = asking;
-  const view = { rules: language.description, instruction, worked: workedExamples(language) };
+  const examples = workedExamples(language);
   const drawFrame = replacements(language, maxDepth);
-  const views = (): object[] => [view];
+  const views = (_: unknown, wanted: string): object[] => [
+    { rules: language.description, instruction, worked: examples.filter((example) => example.wanted === wanted) },
+  ];
   return chainExplorer(asking, typedGaps(language, { template: templates.explore!, drawFrame, without, views }));
 }
 

@@ -1,10 +1,12 @@
 import type { Random } from '../../common/random.ts';
+import { productOf, termsOf } from '../../language/arithmetic/terms.ts';
+import { node } from '../../language/arithmetic/vocabulary.ts';
 import { replaceAt, type Site } from '../../language/typed/sites.ts';
 import { depthOf, type Primitive, type Tree, type TypedLanguage } from '../../language/typed/tree.ts';
 
 /** A typed program with one hole. */
 export interface Frame {
-  readonly move: 'initialise' | 'replace' | 'wrap' | 'extend';
+  readonly move: 'initialise' | 'replace' | 'wrap' | 'extend' | 'scale';
   readonly type: string;
   /** The depth that is left for the hole's tree. */
   readonly room: number;
@@ -42,5 +44,23 @@ export function formulaFrames(language: TypedLanguage, maxDepth: number): DrawFr
     const primitive: Primitive = move === 'extend' ? byName.get('+')! : random.pick(operators);
     const room = maxDepth - site.depth - 1;
     return { move, type, room, around: (part) => replaceAt(site, { primitive, args: [site.tree, part] }) };
+  };
+}
+
+/**
+ * For formulas whose constants are fitted, mostly one more term: a new one, or a known one times the part.
+ * The fit drops it again unless it helps, so it risks nothing.
+ */
+export function termFrames(language: TypedLanguage, maxDepth: number): DrawFrame {
+  const { primitives: set } = language;
+  const anyFrame = formulaFrames(language, maxDepth);
+  return (sites, random) => {
+    const move = random.pick(['extend', 'scale', 'other'] as const);
+    const parent = sites[0]?.tree;
+    if (move === 'other' || !parent || depthOf(parent) + 2 > maxDepth) return anyFrame(sites, random);
+    const factors = (move === 'scale' && random.pick(termsOf(set, parent))?.factors) || [];
+    const known = factors.length > 0 && productOf(set, { coefficient: 1, factors });
+    const around = (part: Tree): Tree => node(set, '+', parent, known ? node(set, '*', known, part) : part);
+    return { move: known ? 'scale' : 'extend', type: set.root, room: maxDepth - 2, around };
   };
 }

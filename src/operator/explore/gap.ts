@@ -4,7 +4,7 @@ import type { VariationRequest } from '../../lineage/request.ts';
 import type { Consultation } from '../consult.ts';
 
 /** The operator's rules that a chain can go without, to show what each of them does. */
-export const RULES = ['narrowing', 'moving', 'refusing'] as const;
+export const RULES = ['sparing', 'narrowing', 'moving', 'refusing'] as const;
 export type Rule = (typeof RULES)[number];
 
 /** What a gap is opened for. */

@@ -5,7 +5,7 @@ import { heritable } from '../../lineage/heritable.ts';
 import { type Briefing, brief } from '../generational/briefing.ts';
 import { standingOf } from '../generational/classical.ts';
 import { type Exploration, type Explorer, explorer } from './explore.ts';
-import { formulaFrames, replacements } from './frames.ts';
+import { formulaFrames, replacements, termFrames } from './frames.ts';
 import { typedGaps } from './typed-gaps.ts';
 
 export interface PopulationAsking extends Pick<Exploration, 'brood' | 'consult'> {
@@ -33,9 +33,11 @@ export function populationExplorer(language: TypedLanguage, asking: PopulationAs
     return keys.filter(Boolean).sort().join('+');
   }
 
+  const frames = language.spec.family !== 'arithmetic' ? replacements : isFitted ? termFrames : formulaFrames;
   const openGap = typedGaps(language, {
     template,
-    drawFrame: (language.spec.family === 'arithmetic' ? formulaFrames : replacements)(language, maxDepth),
+    isFitted,
+    drawFrame: frames(language, maxDepth),
     views({ parents, examples }) {
       const spare = { rules, instruction, goal: briefing?.goal, score: scoreOf(parents[0]) };
       const others = examples.map((one) => ({ text: heritable(one).text, score: scoreOf(one) ?? false }));

@@ -5,6 +5,7 @@ import type { Primitive, Tree, TypedLanguage } from '../../language/typed/tree.t
 import { typeCheck } from '../../language/typed/type-check.ts';
 import { findProgram } from '../find-program.ts';
 import { fencedBlocks } from '../reply-text.ts';
+import type { Need } from './gap.ts';
 
 /** How the parts of programs are asked for and read, in one notation. */
 export interface PartNotation {
@@ -12,8 +13,8 @@ export interface PartNotation {
   readonly beginsWithHead: boolean;
   /** What a prompt calls a part of this type. */
   nameOf(type: string): string;
-  /** GBNF whose rule `program` matches one part. */
-  grammar(heads: readonly Primitive[], maxDepth: number): string;
+  /** GBNF for a reply of as many parts as are needed, a line each. */
+  grammar(heads: readonly Primitive[], maxDepth: number, need: Need): string;
   /** The valid trees in a reply, in order. */
   read(reply: string): Tree[];
 }
@@ -24,8 +25,8 @@ const MAX_REPLY = 4000;
 const LIST_MARK = /^\s*(?:[-*•]|\d+[.):])\s+/gm;
 const WORD = /[\p{L}_][\p{L}\p{N}_]*|-?\d+(?:\.\d+)?(?:e[+-]?\d+)?/gu;
 
-export function partNotation(language: TypedLanguage): PartNotation {
-  const parts = language.spec.family === 'arithmetic' ? formulaParts(language) : callParts(language);
+export function partNotation(language: TypedLanguage, isFitted = false): PartNotation {
+  const parts = language.spec.family === 'arithmetic' ? formulaParts(language, isFitted) : callParts(language);
   return {
     ...parts,
     read(reply) {
@@ -35,15 +36,32 @@ export function partNotation(language: TypedLanguage): PartNotation {
   };
 }
 
+/**
+ * Deals the ways to begin out to the lines of a reply, since a small model otherwise writes one answer again and again.
+ * `rulesFor` gives GBNF whose first rule, `program`, matches a part with one of those beginnings.
+ */
+function dealtGrammar<T>(beginnings: readonly T[], { count, random }: Need, rulesFor: (some: T[]) => string): string {
+  const shuffled = random.sample(beginnings, beginnings.length);
+  const hands = Math.min(count, beginnings.length);
+  const names = Array.from({ length: count }, (_, line) => `part${line % hands}`);
+  const rules = names.flatMap((name, line) =>
+    rulesFor(shuffled.filter((_, at) => at % hands === line % hands))
+      .replace('program', name)
+      .split('\n'),
+  );
+  return [`root ::= " " ${names.join(' "\\n" ')}`, ...new Set(rules)].join('\n');
+}
+
 function callParts({ primitives: set }: TypedLanguage): PartNotation {
   const numberType = [...set.byName.values()].find(({ range }) => range)?.type;
+  const leastDepth = new Map(set.leastDepth).set(HEADS, 0);
   return {
     beginsWithHead: true,
     nameOf: (type) => type,
-    grammar(heads, maxDepth) {
-      const byType = new Map(set.byType).set(HEADS, heads);
-      return callGrammar({ ...set, root: HEADS, byType, leastDepth: new Map(set.leastDepth).set(HEADS, 0) }, maxDepth);
-    },
+    grammar: (heads, maxDepth, need) =>
+      dealtGrammar(heads, need, (some) =>
+        callGrammar({ ...set, root: HEADS, byType: new Map(set.byType).set(HEADS, some), leastDepth }, maxDepth),
+      ),
     /** A broken call still yields the sound ones within it. */
     read(text) {
       const trees: Tree[] = [];
@@ -73,22 +91,26 @@ function endOfArguments(text: string, from: number): number {
   return text.length;
 }
 
-function formulaParts(language: TypedLanguage): PartNotation {
+function formulaParts(language: TypedLanguage, isFitted: boolean): PartNotation {
   const quoted = (names: readonly string[]): string => names.map((name) => `"${name}"`).join(' | ');
   const operators = operatorsOf(language.primitives);
   const calls = operators.filter(isUnary).map((name) => `${name}(`);
+  const variables = variablesOf(language.primitives);
+  const factor = (first: string): string =>
+    `${first} "^2"? | (${quoted(['(', ...calls])}) ${first} (operator (variable | number))? ")"`;
   // A short run that begins with no number, as a small model otherwise copies numbers from the data.
-  const grammar = [
-    'program ::= factor (operator (factor | number)){0,2}',
-    `factor ::= variable "^2"? | (${quoted(['(', ...calls])}) variable (operator (variable | number))? ")"`,
-    `operator ::= " "? (${quoted(operators.filter((name) => !isUnary(name)))}) " "?`,
-    `variable ::= ${quoted(variablesOf(language.primitives))}`,
-    'number ::= [0-9] ("." [0-9])?',
-  ].join('\n');
+  const rulesFor = (firsts: string[]): string =>
+    [
+      `program ::= (${factor(`(${quoted(firsts)})`)}) (operator ${isFitted ? 'factor' : '(factor | number)'}){0,2}`,
+      `factor ::= ${factor('variable')}`,
+      `operator ::= " "? (${quoted(operators.filter((name) => !isUnary(name)))}) " "?`,
+      `variable ::= ${quoted(variables)}`,
+      'number ::= [0-9] ("." [0-9])?',
+    ].join('\n');
   return {
     beginsWithHead: false,
     nameOf: () => 'formula',
-    grammar: () => grammar,
+    grammar: (_heads, _depth, need) => dealtGrammar(variables, need, rulesFor),
     read: (text) =>
       text.split('\n').flatMap((line) => {
         const formula = findProgram(language, line.replace(/^\s*\?+\s*[=:]/, ''));

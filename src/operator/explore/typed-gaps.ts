@@ -3,6 +3,7 @@ import { leastDepthWith } from '../../language/typed/definition.ts';
 import { treeGenerator } from '../../language/typed/generate.ts';
 import { type Site, sitesOf } from '../../language/typed/sites.ts';
 import { depthOf, type Primitive, type Tree, type TypedLanguage } from '../../language/typed/tree.ts';
+import { sizeOf } from '../../language/typed/typed-language.ts';
 import type { Checked } from '../../lineage/candidate.ts';
 import { fail, ok } from '../../lineage/checked.ts';
 import { heritable } from '../../lineage/heritable.ts';
@@ -16,24 +17,37 @@ export interface TypedAsking {
   readonly template: string;
   readonly drawFrame: DrawFrame;
   readonly without?: readonly Rule[];
-  /** What the template shows besides the gap, then sparer values for a small context. */
-  views(request: VariationRequest): readonly object[];
+  /** Whether scoring fits a formula's constants. */
+  readonly isFitted?: boolean;
+  /** What the template shows besides a gap for such a part, then sparer values for a small context. */
+  views(request: VariationRequest, wanted: string): readonly object[];
 }
 
 const FRAME_DRAWS = 60;
+/** A gap is the smallest of so many. With large ones a program shrinks to a few nodes, all of whose variants are known. */
+const RIVAL_GAPS = 3;
+const MOVED_PARTS = 3;
 /** A grammar holds a part to this depth. With more room, a small model may go on for hundreds of tokens. */
 const PART_DEPTH = 2;
 
 /** Gaps in the trees of a typed language. */
-export function typedGaps(language: TypedLanguage, { template, drawFrame, without = [], views }: TypedAsking): OpenGap {
+export function typedGaps(language: TypedLanguage, asking: TypedAsking): OpenGap {
+  const { template, drawFrame, without = [], views } = asking;
   const { primitives: set, notation } = language;
-  const parts = partNotation(language);
+  const parts = partNotation(language, asking.isFitted);
   const generate = treeGenerator(set);
   const narrows = parts.beginsWithHead && !without.includes('narrowing');
   const leastDepthOf = (primitive: Primitive): number => leastDepthWith(primitive, set.leastDepth);
   const roomIn = ({ room, type }: Frame): number => Math.max(room, set.leastDepth.get(type)!);
   const headsIn = (frame: Frame): Primitive[] =>
     set.byType.get(frame.type)!.filter((primitive) => leastDepthOf(primitive) <= roomIn(frame));
+
+  /** Those that take the least from the parent come first. */
+  function framesOf(sites: readonly Site[], count: number, random: Random): Frame[] {
+    const frames = Array.from({ length: count }, () => drawFrame(sites, random));
+    const lossIn = ({ old }: Frame): number => (old ? sizeOf(old) : 0);
+    return without.includes('sparing') ? frames : frames.sort((a, b) => lossIn(a) - lossIn(b));
+  }
 
   /** Whether this primitive in the hole, with the simplest arguments, gives a new program. */
   function leadsOn(primitive: Primitive, frame: Frame, { random, isNew }: Need): boolean {
@@ -45,13 +59,12 @@ export function typedGaps(language: TypedLanguage, { template, drawFrame, withou
 
   /** A frame, and the primitives that may stand on top in its hole: those that lead on, if any frame has some. */
   function choose(sites: readonly Site[], need: Need): [Frame, Primitive[]] {
-    for (let draws = 0; narrows && draws < FRAME_DRAWS; draws++) {
-      const frame = drawFrame(sites, need.random);
+    for (let draws = 0; ; draws++) {
+      const frame = framesOf(sites, RIVAL_GAPS, need.random)[0]!;
+      if (!narrows || draws === FRAME_DRAWS) return [frame, headsIn(frame)];
       const heads = headsIn(frame).filter((primitive) => leadsOn(primitive, frame, need));
       if (heads.length > 0) return [frame, heads];
     }
-    const frame = drawFrame(sites, need.random);
-    return [frame, headsIn(frame)];
   }
 
   function filled(frame: Frame, part: Tree, move: string): Checked<Offer> {
@@ -65,8 +78,8 @@ export function typedGaps(language: TypedLanguage, { template, drawFrame, withou
   function* offersOf(trees: Tree[], frame: Frame, sites: readonly Site[], random: Random): Iterable<Checked<Offer>> {
     for (const tree of trees) yield filled(frame, tree, frame.move);
     if (trees.length === 0 || sites.length === 0 || without.includes('moving')) return;
-    for (let draws = 0; draws < FRAME_DRAWS; draws++)
-      yield filled(drawFrame(sites, random), random.pick(trees), 'moved');
+    for (const other of framesOf(sites, FRAME_DRAWS, random))
+      for (const tree of random.sample(trees, MOVED_PARTS)) yield filled(other, tree, 'moved');
   }
 
   return (need) => {
@@ -84,10 +97,9 @@ export function typedGaps(language: TypedLanguage, { template, drawFrame, withou
       count: count > 1 && count,
     };
     const depth = Math.max(Math.min(frame.room, PART_DEPTH), Math.min(...heads.map(leastDepthOf)));
-    const grammar = `root ::= " " program ("\\n" program){${count - 1}}\n${parts.grammar(heads, depth)}`;
     return {
-      wordings: [...new Set(views(request).map((view) => render(template, { ...view, ...gap })))],
-      prompt: { grammar, opening: 'Answer:' },
+      wordings: [...new Set(views(request, gap.wanted).map((view) => render(template, { ...view, ...gap })))],
+      prompt: { grammar: parts.grammar(heads, depth, need), opening: 'Answer:' },
       hasParts: true,
       offers: (reply) => offersOf(parts.read(reply), frame, sites, random),
     };

@@ -9,10 +9,10 @@ const MOST_EXAMPLES = 6;
 const HOSTS = 60;
 
 /**
- * Filled gaps in small random programs, each with another primitive on top, and the same in every prompt.
+ * Filled gaps in small random programs, each with another primitive on top, and the same in every run.
  * Without them and without a grammar, a small model answers in prose.
  */
-export function workedExamples(language: TypedLanguage): object[] {
+export function workedExamples(language: TypedLanguage): Record<'program' | 'wanted' | 'answer', string>[] {
   const { primitives: set, notation } = language;
   const generate = treeGenerator(set);
   const random = new Random(0);

@@ -6,6 +6,7 @@ import { uniform } from '../../../bench/explore/uniform.ts';
 import { InputError } from '../../../src/common/errors.ts';
 import { loadLanguage } from '../../../src/language/load.ts';
 import { depthOf } from '../../../src/language/typed/tree.ts';
+import { heritable } from '../../../src/lineage/heritable.ts';
 import { partNotation } from '../../../src/operator/explore/parts.ts';
 import { planChain } from '../../../src/run/chain/plan.ts';
 import { planEvolution } from '../../../src/run/evolve/plan.ts';
@@ -42,11 +43,19 @@ describe('a chain', () => {
 
   test('credits a part that stands elsewhere than it was asked for to the move', async () => {
     const always = () => 'Try NOT(IS_WALL(LEFT)).';
-    const { run } = await explore(planChain, { steps: 10 }, always);
+    const { run } = await explore(planChain, { steps: 30 }, always);
     expect(operatorsIn(run.candidates)).toEqual(['explore-moved', 'explore-replace', 'start']);
     const { run: unmoved } = await explore(planChain, { steps: 10, without: ['moving'] }, always);
     expect(operatorsIn(unmoved.candidates)).not.toContain('explore-moved');
     expect(unmoved.rejections.map(({ kind }) => kind)).toContain('type');
+  });
+
+  test('spares the larger subtrees, so that programs do not dwindle', async () => {
+    const meanSize = async (without) => {
+      const { run } = await explore(planChain, { steps: 60, without }, uniform);
+      return run.candidates.reduce((sum, { program }) => sum + program.size, 0) / run.candidates.length;
+    };
+    expect(await meanSize([])).toBeGreaterThan(1.2 * (await meanSize(['sparing'])));
   });
 
   test('counts each refusal as a call, and takes a revisit on the last try', async () => {
@@ -76,8 +85,8 @@ describe('a chain', () => {
       Answer:"
     `);
     expect(prompts[0].grammar).toMatchInlineSnapshot(`
-      "root ::= " " program ("\\n" program){0}
-      program ::= "TWO(" type0-depth0 "," " "? type0-depth0 ")"
+      "root ::= " " part0
+      part0 ::= "TWO(" type0-depth0 "," " "? type0-depth0 ")"
       type0-depth0 ::= "A""
     `);
   });
@@ -126,6 +135,22 @@ describe('a search', () => {
     expect(run.candidates.length).toBeGreaterThan(1.5 * run.calls.length);
     const requests = new Set(run.calls.map(({ request }) => request));
     expect(run.candidates.every(({ request }) => requests.has(request))).toBe(true);
+  });
+
+  test('has each answer of a reply begin in another way', async () => {
+    const { prompts } = await explore(planEvolution, { example: 'forage', population: 3, generations: 1 }, uniform);
+    for (let seed = 0; seed < 20; seed++) {
+      const lines = (await uniform({ ...prompts[0], seed })).trim().split('\n');
+      expect(lines.map((line) => line.split('(')[0]).sort()).toEqual(['IF', 'PROGN', 'WHILE']);
+    }
+  });
+
+  test('keeps every term of a fitted formula when it adds one', async () => {
+    const { run } = await explore(planEvolution, { ...FORMULAS, generations: 10 }, uniform);
+    const grown = run.candidates.filter(({ operator }) => /extend|scale/.test(operator));
+    expect(operatorsIn(grown)).toEqual(['explore-extend', 'explore-scale']);
+    for (const { program, parents } of grown)
+      expect(program.text).toContain(heritable(run.candidates[parents[0]]).text);
   });
 
   test('takes no formula whose terms it has fitted before', async () => {
