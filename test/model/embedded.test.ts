@@ -90,9 +90,9 @@ test('an abort throws its reason, in flight or queued, and leaves the model usab
 });
 
 test('the chat template is the model’s own, and special tokens in a prompt stay text', async () => {
-  const llama = await startRuntime();
+  const { library, llama } = await startRuntime(waiting);
   const model = await llama.loadModel({ modelPath: (await locateModel(NAME, waiting)).path, vocabOnly: true });
-  const tokenize = chatTokenizer(model);
+  const tokenize = chatTokenizer(library, model);
   expect(tokenize({ system: 'Be brief.', text: 'Add 12 and\n  3.' })).toEqual(
     model.tokenize(
       '<|im_start|>system\nBe brief.<|im_end|>\n<|im_start|>user\nAdd 12 and\n  3.<|im_end|>\n<|im_start|>assistant\n',

@@ -1,22 +1,22 @@
 import type { LlamaContext } from 'node-llama-cpp';
 import { Stopped } from '../../common/errors.ts';
-import type { Model, ModelNotice } from '../model.ts';
+import type { Model } from '../model.ts';
 import type { ModelSettings } from '../settings.ts';
+import type { Waiting } from './cache.ts';
 import { chatTokenizer } from './chat.ts';
 import { DEFAULT_EMBEDDED_MODEL } from './default.ts';
 import { generate } from './generate.ts';
 import { grammarCache } from './grammars.ts';
+import type { Library } from './library.ts';
 import { locateModel } from './locate.ts';
 import { loadContext, startRuntime } from './runtime.ts';
 import { sequencePool } from './sequences.ts';
 
-export interface EmbeddedOptions {
+export interface EmbeddedOptions extends Waiting {
   /** How many calls may be in flight at once. */
   readonly parallel: number;
   /** Room for a prompt and its reply, where the default is too little. */
   readonly contextTokens?: number | undefined;
-  readonly signal: AbortSignal;
-  onNotice(notice: ModelNotice): void;
 }
 
 /** One loaded model, which serves any number of settings. */
@@ -29,10 +29,10 @@ export interface EmbeddedModel {
 /** Loads the model that follows `local:` into this process, after downloading it if need be. */
 export async function openEmbedded(name: string | undefined, options: EmbeddedOptions): Promise<EmbeddedModel> {
   // First, so that a machine that cannot run a model does not download one.
-  const llama = await startRuntime();
+  const { library, llama } = await startRuntime(options);
   try {
     const { path, version } = await locateModel(name || DEFAULT_EMBEDDED_MODEL, options);
-    return serve(await loadContext(llama, path, options, options.signal), version);
+    return serve(library, await loadContext(llama, path, options, options.signal), version);
   } catch (error) {
     await llama.dispose();
     options.signal.throwIfAborted();
@@ -40,9 +40,9 @@ export async function openEmbedded(name: string | undefined, options: EmbeddedOp
   }
 }
 
-function serve(context: LlamaContext, version: string): EmbeddedModel {
+function serve(library: Library, context: LlamaContext, version: string): EmbeddedModel {
   const { model, contextSize } = context;
-  const tokenize = chatTokenizer(model);
+  const tokenize = chatTokenizer(library, model);
   const grammarOf = grammarCache(model.llama);
   const pool = sequencePool(context);
   const closing = new AbortController();
@@ -59,7 +59,8 @@ function serve(context: LlamaContext, version: string): EmbeddedModel {
       // A reply that stays within the room never makes the library shift the context.
       const room = Math.min(contextSize, settings.contextTokens ?? Infinity) - input.length;
       const maxTokens = Math.max(0, Math.min(settings.maxTokens, room));
-      const sampling = { temperature, seed: prompt.seed, maxTokens, grammar };
+      const state = grammar && new library.LlamaGrammarEvaluationState({ model, grammar });
+      const sampling = { temperature, seed: prompt.seed, maxTokens, grammar: state };
       const output = maxTokens
         ? await pool.withSequence(input, signal, (loan) => generate(loan, sampling, signal))
         : [];

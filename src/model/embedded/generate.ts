@@ -1,11 +1,11 @@
-import { type LlamaGrammar, LlamaGrammarEvaluationState, type Token } from 'node-llama-cpp';
+import type { LlamaGrammarEvaluationState, Token } from 'node-llama-cpp';
 import type { Loan } from './sequences.ts';
 
 export interface Sampling {
   readonly temperature: number;
   readonly seed: number;
   readonly maxTokens: number;
-  readonly grammar: LlamaGrammar | undefined;
+  readonly grammar: LlamaGrammarEvaluationState | undefined;
 }
 
 /**
@@ -40,7 +40,7 @@ export async function generate(
     ...WHOLE_DISTRIBUTION,
     temperature,
     seed: (seed >>> 0) % RANDOM_SEED,
-    grammarEvaluationState: grammar && new LlamaGrammarEvaluationState({ model, grammar }),
+    grammarEvaluationState: grammar,
     yieldEogToken: true,
     evaluationPriority,
   })) {

@@ -1,11 +1,9 @@
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
 import { parseGGUFQuantLabel, parseGgufShardFilename } from '@huggingface/gguf';
 import type { ListFileEntry } from '@huggingface/hub';
-import { lock } from 'proper-lockfile';
 import { InputError } from '../../common/errors.ts';
-import type { ModelNotice } from '../model.ts';
+import { exclusively, type Waiting } from './cache.ts';
 import { CHECKPOINT_FILES, checkCheckpoint } from './checkpoint.ts';
 import { convertToGguf } from './convert.ts';
 import { openRepository, type Repository } from './hub.ts';
@@ -16,11 +14,6 @@ export interface HubModel {
   readonly pin: string | undefined;
   /** A quantisation in capitals, or a GGUF file's path in the repository. */
   readonly variant: string | undefined;
-}
-
-export interface Waiting {
-  readonly signal: AbortSignal;
-  onNotice(notice: ModelNotice): void;
 }
 
 interface Plan {
@@ -88,23 +81,6 @@ async function conversionPlan({ name, files, readJson }: Repository, label = 'Q8
     label,
     convert: (path, onProgress) => convertToGguf(path, checkpoint, label as Quantisation, onProgress),
   };
-}
-
-/** The work's signal also aborts if the lock is lost, as when the machine sleeps and another process takes over. */
-async function exclusively(
-  folder: string,
-  { signal, onNotice }: Waiting,
-  work: (signal: AbortSignal) => Promise<void>,
-): Promise<void> {
-  const lost = new AbortController();
-  for (let attempt = 0; ; attempt++) {
-    const release = await lock(folder, { onCompromised: (error) => lost.abort(error) }).catch((error) => {
-      if (error.code !== 'ELOCKED') throw error;
-    });
-    if (release) return work(AbortSignal.any([signal, lost.signal])).finally(() => lost.signal.aborted || release());
-    if (attempt === 0) onNotice({ type: 'message', text: 'Waiting for another process that downloads this model.' });
-    await setTimeout(250, undefined, { signal });
-  }
 }
 
 function progress(label: string, { onNotice }: Waiting): (done: number, total: number) => void {

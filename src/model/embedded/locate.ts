@@ -1,10 +1,10 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import envPaths from 'env-paths';
 import { InputError, messageOf, RamifyError } from '../../common/errors.ts';
 import { isFile } from '../../common/files.ts';
+import { cachePath, type Waiting } from './cache.ts';
 import { DEFAULT_EMBEDDED_MODEL, DEFAULT_REVISION } from './default.ts';
-import type { HubModel, Waiting } from './install.ts';
+import type { HubModel } from './install.ts';
 
 export const OTHER_WAYS =
   'Other ways to run: --model openai:NAME, --model compatible:NAME --base-url URL, --model local:FILE.gguf, ' +
@@ -27,8 +27,7 @@ export async function locateModel(name: string, waiting: Waiting): Promise<Model
     throw new InputError(`"${name}" is neither a file nor a model's name on the hub (owner/name).\n${OTHER_WAYS}`);
   const pin = repository === DEFAULT_EMBEDDED_MODEL ? DEFAULT_REVISION : undefined;
   const model: HubModel = { repository, pin, variant: file ?? quantisation?.toUpperCase() };
-  const cache = process.env.RAMIFY_CACHE || envPaths('ramify', { suffix: '' }).cache;
-  const folder = resolve(cache, 'models', repository, encodeURIComponent(model.variant ?? 'default'));
+  const folder = cachePath('models', repository, encodeURIComponent(model.variant ?? 'default'));
 
   function cached(): ModelFile | undefined {
     for (const entry of existsSync(folder) ? readdirSync(folder) : []) {

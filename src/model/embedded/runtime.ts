@@ -1,9 +1,11 @@
 import { availableParallelism, totalmem } from 'node:os';
-import { getLlama, type Llama, type LlamaContext, LlamaLogLevel } from 'node-llama-cpp';
+import type { Llama, LlamaContext } from 'node-llama-cpp';
 import { z } from 'zod';
 import { InputError, messageOf, RamifyError } from '../../common/errors.ts';
 import { validate } from '../../common/validate.ts';
+import type { Waiting } from './cache.ts';
 import { PIECE_TOKENS } from './generate.ts';
+import { type Library, loadLibrary } from './library.ts';
 import { OTHER_WAYS } from './locate.ts';
 import { inSequenceOrder } from './sequences.ts';
 
@@ -12,23 +14,23 @@ const MOST_SEQUENCES = 4;
 const MEMORY_SHARE = 1 / 6;
 const BATCH_TOKENS = MOST_SEQUENCES * PIECE_TOKENS;
 
-export async function startRuntime(): Promise<Llama> {
+export async function startRuntime(waiting: Waiting): Promise<{ library: Library; llama: Llama }> {
   const threads = validate(
     z.coerce.number().int().min(1).optional(),
     process.env.RAMIFY_THREADS || undefined,
     'RAMIFY_THREADS',
   );
-  const llama = await getLlama({
-    build: 'never',
-    skipDownload: true,
-    progressLogs: false,
-    logLevel: LlamaLogLevel.disabled,
-  }).catch((error) => {
+  try {
+    const library = await loadLibrary(waiting);
+    const logLevel = library.LlamaLogLevel.disabled;
+    const llama = await library.getLlama({ build: 'never', skipDownload: true, progressLogs: false, logLevel });
+    // The library's default is at least 4, and threads that outnumber the cores spin while they wait for each other.
+    llama.maxThreads = threads ?? Math.min(llama.cpuMathCores, availableParallelism());
+    return { library, llama };
+  } catch (error) {
+    waiting.signal.throwIfAborted();
     throw new RamifyError(`The embedded model cannot run on this machine: ${messageOf(error)}\n${OTHER_WAYS}`);
-  });
-  // The library's default is at least 4, and threads that outnumber the cores spin while they wait for each other.
-  llama.maxThreads = threads ?? Math.min(llama.cpuMathCores, availableParallelism());
-  return llama;
+  }
 }
 
 /** Loads a model with room for as many of the parallel calls as are worth their memory. */
