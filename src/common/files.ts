@@ -1,16 +1,16 @@
-import { readFileSync, statSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
 import { getSystemErrorMap } from 'node:util';
-import { parse } from 'yaml';
 import { InputError, messageOf } from './errors.ts';
+import { MAX_MEGABYTES } from './limits.ts';
 
 export const MEGABYTE = 2 ** 20;
 
 /** Reads a user's UTF-8 file, without its byte-order mark. */
-export function readText(path: string, limitMegabytes = 256): string {
+export function readText(path: string, limitMegabytes: number = MAX_MEGABYTES.data): string {
   try {
-    if (statSync(path).size > limitMegabytes * MEGABYTE)
-      throw new Error(`it is over the limit of ${limitMegabytes} MB`);
-    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
+    const bytes = bytesUpTo(path, Math.floor(limitMegabytes * MEGABYTE));
+    if (!bytes) throw new Error(`it is over the limit of ${limitMegabytes} MB`);
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch (error) {
     const { errno = 0, code } = error as NodeJS.ErrnoException;
     if (code === 'ERR_ENCODING_INVALID_ENCODED_DATA')
@@ -19,14 +19,32 @@ export function readText(path: string, limitMegabytes = 256): string {
   }
 }
 
-export function readYaml(path: string): unknown {
-  const text = readText(path, 4).replace(/\r\n?/g, '\n');
+/** As `readText`, with every line ending in LF. */
+export function readLines(path: string, limitMegabytes?: number): string {
+  return readText(path, limitMegabytes).replace(/\r\n?/g, '\n');
+}
+
+/** The lines of a list, trimmed and with their numbers, but for those that are empty or begin with `#`. */
+export function* listedLines(path: string, limitMegabytes?: number): Generator<[line: string, number: number]> {
+  let number = 1;
+  for (const [line] of readLines(path, limitMegabytes).matchAll(/[^\n]+\n?|\n/g)) {
+    if (/^\s*[^\s#]/.test(line)) yield [line.trim(), number];
+    number++;
+  }
+}
+
+/** A pipe has no size to check beforehand, and may never end. */
+function bytesUpTo(path: string, limit: number): Buffer | undefined {
+  const file = openSync(path, 'r');
   try {
-    // Keys stay as typed, so that a name such as TRUE or NULL is not taken for a value.
-    return parse(text, { merge: true, stringKeys: true, logLevel: 'error' });
-  } catch (error) {
-    // The lines after the first quote the file, which may hold a key.
-    throw new InputError(`${path} is not valid YAML: ${messageOf(error).replace(/:?\n.*/s, '')}.`);
+    const stats = fstatSync(file);
+    if (stats.size > limit) return undefined;
+    const bytes = Buffer.allocUnsafe((stats.isFile() ? stats.size : limit) + 1);
+    let length = 0;
+    for (let read = 1; read > 0; length += read) read = readSync(file, bytes, length, bytes.length - length, null);
+    return length > limit ? undefined : bytes.subarray(0, length);
+  } finally {
+    closeSync(file);
   }
 }
 

@@ -1,3 +1,6 @@
+import { MAX_REPLY_LENGTH } from '../common/limits.ts';
+import { fail } from '../lineage/checked.ts';
+
 export interface FencedBlock {
   /** The language named after the opening fence, in lower case; empty where there is none. */
   readonly tag: string;
@@ -20,6 +23,13 @@ const FENCE_OR_TAG = new RegExp(
 const ONE_LINE_TAG = /^(python|py|javascript|js|typescript|ts|json|yaml|text|plaintext|lisp|cpp|rust|java)\s+/i;
 /** How far back the start of a line is looked for, which keeps one huge line linear. */
 const LOOK_BACK = 200;
+/** How often the end of a reasoning block may undo an open fence, each time at the cost of reading to the end. */
+const MAX_RESCANS = 10;
+
+export const TOO_LONG = fail(
+  'constraint',
+  `The reply is over the limit of ${MAX_REPLY_LENGTH.toLocaleString('en')} characters.`,
+);
 
 /** The answer alone. A reasoning block may lack its opening tag (the chat template held it) or its closing one. */
 export function withoutReasoning(reply: string): string {
@@ -27,6 +37,7 @@ export function withoutReasoning(reply: string): string {
   let answer = '';
   let from = 0;
   let unclosedUntil = 0;
+  let rescans = 0;
   for (let mark = marks.exec(reply); mark; mark = marks.exec(reply)) {
     const [found, slash, name] = mark;
     if (!name) {
@@ -37,7 +48,7 @@ export function withoutReasoning(reply: string): string {
       answer = slash ? '' : answer + reply.slice(from, mark.index);
       from = slash ? marks.lastIndex : endOfReasoning(reply, marks.lastIndex, name);
       marks.lastIndex = from;
-      unclosedUntil = 0;
+      if (++rescans <= MAX_RESCANS) unclosedUntil = 0;
     }
   }
   return from === 0 ? reply : (answer + reply.slice(from)).replace(/^\s*\n/, '').trimEnd();

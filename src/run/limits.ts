@@ -1,8 +1,14 @@
 import { z } from 'zod';
+import { refuseOver } from '../common/limits.ts';
 import { keyed } from '../common/validate.ts';
+import type { JobPlan } from './job.ts';
 
+/** Of one chain. */
+export const MAX_STEPS = 100_000;
+/** Over all the runs of a store, as each program stays in memory for the report. */
+const MAX_PROGRAMS = 2_000_000;
 /** About 23 days: a longer timer overflows and fires at once. */
-const LONGEST_TIMER_SECONDS = 2_000_000;
+export const LONGEST_TIMER_SECONDS = 2_000_000;
 
 /** What holds for all the runs of a store together, over every resume. */
 export const limitsShape = {
@@ -20,4 +26,9 @@ export type Limits = z.output<typeof limitsSchema>;
 
 export function limitsIn({ maxCalls, maxCost, maxTime, concurrency }: Limits): Limits {
   return { maxCalls, maxCost, maxTime, concurrency };
+}
+
+export function refuseLongWork(plans: readonly (JobPlan & { parameters?: { population?: number } })[]): void {
+  const programs = plans.reduce((sum, { length, parameters }) => sum + length.total * (parameters?.population ?? 1), 0);
+  refuseOver(MAX_PROGRAMS, programs, 'Over all its runs and repeats, the job', 'steps or programs');
 }

@@ -1,46 +1,27 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
 import { InputError } from '../common/errors.ts';
-import { readYaml } from '../common/files.ts';
+import { isSettings, readSettings, respelt } from '../common/settings.ts';
 import type { Settings } from '../lineage/run.ts';
+
+export { isSettings };
 
 const PATHS = ['data', 'program', 'evaluator', 'files', 'config', 'checkpoint', 'task', 'instructions', 'folder'];
 /** These hold a path only where such a file stands beside the settings file; else a name or a text. */
 const PERHAPS_PATHS = ['language', 'start', 'prompts'];
 /** The objects under these keys hold settings themselves. */
-const NESTED = ['model', 'fallbackModel', 'models', 'cells'];
+const NESTED = ['model', 'fallbackModel', 'models', 'cells', 'operators'];
 
 /** Reads a task or study file. Its keys are the flags' names, in any spelling, and its paths start at its own folder. */
 export function readSettingsFile(path: string): Settings {
-  const content = readYaml(path);
-  if (!isSettings(content)) throw new InputError(`${path} must hold settings, one "name: value" a line.`);
-  return normalise(content, path);
-}
-
-export function isSettings(value: unknown): value is Settings {
-  return typeof value === 'object' && value !== null && Object.getPrototypeOf(value) === Object.prototype;
-}
-
-/** `max-calls`, `max_calls`, `Max Calls` and `MAX_CALLS` are all `maxCalls`. */
-export function optionName(key: string): string {
-  const words = key
-    .trim()
-    .replace(/^--/, '')
-    .split(/[-_ ]+|(?<=[a-z])(?=[A-Z])/);
-  return words
-    .map((word, index) => (index > 0 ? word.charAt(0).toUpperCase() + word.slice(1).toLowerCase() : word.toLowerCase()))
-    .join('');
+  return normalise(readSettings(path), path);
 }
 
 function normalise(settings: Settings, file: string): Settings {
-  const result = new Map<string, unknown>();
-  for (const [key, value] of Object.entries(settings)) {
-    const name = optionName(key);
-    if (result.has(name)) throw new InputError(`${file} sets "${key}" twice, in different spellings.`);
+  return respelt(settings, file, (name, value) => {
     refuseGrant(name, value, file);
-    result.set(name, settingOf(name, value, file));
-  }
-  return Object.fromEntries(result);
+    return settingOf(name, listIn(name, value), file);
+  });
 }
 
 /** A file may come from a stranger, so it cannot widen the sandbox. */
@@ -54,6 +35,16 @@ function refuseGrant(name: string, value: unknown, file: string): void {
     );
 }
 
+/** A list may be written as its flag takes it, with commas. Several such texts in a list are a sweep. */
+function listIn(name: string, value: unknown): unknown {
+  if (Array.isArray(value))
+    return value.map((item) => (typeof item === 'string' && item.includes(',') ? listIn(name, item) : item));
+  if (typeof value !== 'string') return value;
+  if (name === 'without') return value.split(',');
+  const isNumbers = /^(fallbackP|p)rice$/.test(name) || (name === 'constants' && /\d/.test(value));
+  return isNumbers ? value.split(',').map((part) => (part.trim() ? Number(part) : Number.NaN)) : value;
+}
+
 function settingOf(name: string, value: unknown, file: string): unknown {
   if (Array.isArray(value)) return value.map((item) => settingOf(name, item, file));
   if (isSettings(value) && NESTED.includes(name)) return normalise(value, file);
@@ -61,7 +52,6 @@ function settingOf(name: string, value: unknown, file: string): unknown {
     return Object.fromEntries(Object.entries(value).map(([prompt, text]) => [prompt, settingOf(name, text, file)]));
   }
   if (typeof value !== 'string') return value ?? undefined;
-  if (/^(fallbackP|p)rice$/.test(name)) return value.split(',').map(Number);
   const path = resolve(dirname(file), value);
   return PATHS.includes(name) || (PERHAPS_PATHS.includes(name) && /[./\\]/.test(value) && existsSync(path))
     ? path

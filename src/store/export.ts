@@ -82,7 +82,7 @@ export function* exportRows(runs: readonly Run[]): Generator<ExportRow> {
 
 /** CSV lines in which a cell that a spreadsheet would run as a formula is marked as text. */
 export function csvLines(rows: readonly (readonly unknown[])[]): string {
-  return `${Papa.unparse(rows as unknown[][], { escapeFormulae: /^[=+\-@\t\r]/ })}\r\n`;
+  return `${Papa.unparse(rows as unknown[][], { escapeFormulae: /^(\s*[=+\-@＝＋－＠]|[\t\r])/ })}\r\n`;
 }
 
 function* jsonl(rows: Iterable<ExportRow>): Generator<string> {

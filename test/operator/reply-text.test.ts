@@ -57,3 +57,8 @@ test.each([
   ['<seed:think>TURN_LEFT</seed:think>NO_OP', 'NO_OP'],
   ['x = costs[think] + costs[THINKING]', 'x = costs[think] + costs[THINKING]'],
 ])('the answer in %j is %j', (reply, answer) => expect(withoutReasoning(reply)).toBe(answer));
+
+// Quadratic work would outlast the runner's patience.
+test('a megabyte of fences that reasoning leaves open', () => {
+  expect(withoutReasoning(`${'```python\n</think>'.repeat(60_000)}\nb`)).toBe('b');
+});

@@ -1,10 +1,12 @@
+import { MAX_PROGRAM_LENGTH } from '../../common/limits.ts';
 import { excerpt } from '../../common/suggest.ts';
 import type { Checked, Failure } from '../../lineage/candidate.ts';
 import { fail, ok } from '../../lineage/checked.ts';
 
 /** Far beyond any evolved program, and well within the call stack. */
 export const MAX_NESTING = 500;
-export const MAX_PROGRAM_LENGTH = 1_000_000;
+
+export { MAX_PROGRAM_LENGTH };
 
 export const NAME = /[\p{L}_][\p{L}\p{N}_]*/u;
 const NUMBER = /[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?/;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { InputError } from '../../common/errors.ts';
+import { refuseOver } from '../../common/limits.ts';
 import { didYouMean } from '../../common/suggest.ts';
 import { keyed } from '../../common/validate.ts';
 import type { Primitive, PrimitiveSet } from './tree.ts';
@@ -7,6 +8,8 @@ import type { Primitive, PrimitiveSet } from './tree.ts';
 export const MAX_DEPTH_LIMIT = 17;
 /** In tokens. Depth alone would let a language with many arguments grow trees without end. */
 export const MAX_RANDOM_SIZE = 1000;
+
+const MAX_PRIMITIVES = 2000;
 
 const primitiveSchema = keyed({
   type: z.string().min(1),
@@ -35,6 +38,7 @@ export type Definition = z.output<typeof definitionSchema>;
 /** Resolves a definition's primitives, and refuses one in which some type has no finite program. */
 export function primitiveSetOf(definition: Definition): PrimitiveSet {
   const declared = Object.entries(definition.primitives);
+  refuseOver(MAX_PRIMITIVES, declared.length, `Language ${definition.name}`, 'primitives');
   const compoundTypes = new Set(declared.filter(([, { args }]) => args.length > 0).map(([, { type }]) => type));
   const byName = new Map<string, Primitive>();
   const byType = new Map<string, Primitive[]>();

@@ -1,7 +1,8 @@
-import { MAX_PROGRAM_LENGTH, type SourceLanguage } from '../../language/source/source-language.ts';
+import { MAX_REPLY_LENGTH } from '../../common/limits.ts';
+import type { SourceLanguage } from '../../language/source/source-language.ts';
 import type { Checked, Program } from '../../lineage/candidate.ts';
 import { fail, ok } from '../../lineage/checked.ts';
-import { withoutReasoning } from '../reply-text.ts';
+import { TOO_LONG, withoutReasoning } from '../reply-text.ts';
 import { applyPatch, type FileLines } from './apply-patch.ts';
 import { linesOf } from './lines.ts';
 import { placeRewrite } from './place-rewrite.ts';
@@ -13,8 +14,8 @@ export { checkMarkers, editableText } from './markers.ts';
 
 /** The child that a reply's SEARCH/REPLACE edits or rewrite make of the parent, or why there is none. */
 export function applyReply(language: SourceLanguage, parent: Program, reply: string): Checked<Program> {
-  if (reply.length > 2 * MAX_PROGRAM_LENGTH) return fail('constraint', 'The reply is far too long.');
   const answer = withoutReasoning(reply);
+  if (answer.length > MAX_REPLY_LENGTH) return TOO_LONG;
   if (answer.trim() === '') return fail('empty', 'The reply holds no answer.');
   const texts = language.filesOf(parent);
   const files = new Map(Object.entries(texts).map(([path, text]) => [path, linesOf(text)]));

@@ -2,7 +2,7 @@ import { InputError } from '../../common/errors.ts';
 import { didYouMean, excerpt } from '../../common/suggest.ts';
 import { isVariableName } from '../../language/arithmetic/vocabulary.ts';
 
-const UNIT = /\s*(\([^()]*\)|\[[^[\]]*\])$/;
+const UNIT = /(\([^()]*\)|\[[^[\]]*\]|（[^（）]*）)$/;
 
 /** Letters and digits, joined by `_`. Latin letters lose their accents. */
 function identifier(text: string): string {
@@ -36,7 +36,7 @@ export function columnsCalled(name: string, headers: readonly string[]): number[
     (text: string) => text,
     (text: string) => text.toLowerCase(),
     loose,
-    (text: string) => loose(text.replace(UNIT, '')),
+    (text: string) => loose(text.replace(UNIT, '').trimEnd()),
   ];
   for (const read of readings) {
     const wanted = read === readings.at(-1) ? loose(name.trim()) : read(name.trim());

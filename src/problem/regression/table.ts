@@ -29,6 +29,8 @@ const SUMMARY = /^(grand |sub)?(totals?|sum|mean|average|avg|median):?$/i;
 const DATE_OR_TIME = /^(\d{1,4}([-/. ])(\d\d?|\p{L}{3,9})\2\d{1,4}([T ]\d\d?:.*)?|\d\d?:\d\d.*)$/u;
 
 export function readTable(path: string, options: TableOptions): Table {
+  if (/\.(xls[xmb]?|ods|numbers|parquet)$/i.test(path))
+    throw new InputError(`${path} is not a text table. Save it as CSV, in UTF-8.`);
   return parseTable(readText(path), options, path);
 }
 
@@ -48,6 +50,10 @@ export function parseTable(text: string, options: TableOptions, source = 'The ta
   for (const { number, cells } of rows) {
     if (cells.length > headers.length && cells.slice(headers.length).some(Boolean))
       throw new InputError(`${source}, row ${number} has ${cells.length} cells, but the header has ${headers.length}.`);
+    if (cells[0] && !cells.some((cell, column) => column > 0 && cell) && !isNumeral(cells[0]))
+      throw new InputError(
+        `${source}, row ${number} holds only ${JSON.stringify(excerpt(cells[0]))}. Remove it, or fill in its numbers.`,
+      );
   }
   refuseSummaries(sheet, source);
 
@@ -69,14 +75,25 @@ export function parseTable(text: string, options: TableOptions, source = 'The ta
   const variables = variableNames(inputHeaders);
   for (const [index, header] of inputHeaders.entries())
     if (header !== variables[index]) notes.push(`Column "${header}" is ${variables[index]} in formulas.`);
+  const [columns, targets] = [inputs.map(numbersIn), numbersIn(target)];
+  if ([targets, ...columns].every(endsInItsSum) && targets.at(-1) !== 0)
+    throw new InputError(
+      `${source}, row ${rows.at(-1)!.number} is the sum of the rows above. Remove it or, if it is a measurement, move it up.`,
+    );
   return {
     variables,
-    columns: inputs.map(numbersIn),
-    target: numbersIn(target),
+    columns,
+    target: targets,
     headers: inputHeaders,
     targetHeader: headers[target]!,
     notes,
   };
+}
+
+/** A row of totals may have no label, or one in any language, and is rounded as it was shown. */
+function endsInItsSum(column: Float64Array): boolean {
+  const last = column.at(-1)!;
+  return Math.abs(column.reduce((sum, value) => sum + value) - 2 * last) <= 1e-3 * Math.abs(last);
 }
 
 /** A word such as `average` that recurs in its column is a category. */
@@ -105,13 +122,15 @@ function inputColumns(sheet: Sheet, target: number, options: TableOptions, sourc
   function isInput(column: number): boolean {
     const header = headers[column]!;
     const holds = (pattern: RegExp): boolean => rows.some(({ cells }) => pattern.test(cells[column] ?? ''));
+    const count = (pattern: RegExp): number => rows.filter(({ cells }) => pattern.test(cells[column] ?? '')).length;
     if (column === 0 && /^(Unnamed: 0)?$/.test(header))
       notes.push('The unnamed first column is left out, as an index.');
     else if (!header && holds(/./)) throw new InputError(`${source}: column ${column + 1} has no name. Give it one.`);
-    else if (!rows.some(({ cells }) => isNumeral(cells[column] ?? '')) && holds(DATE_OR_TIME))
+    else if (rows.some(({ cells }) => isNumeral(cells[column] ?? ''))) return true;
+    else if (holds(DATE_OR_TIME))
       notes.push(`Column "${header}" is left out, as it holds dates or times. To use them, write them as numbers.`);
-    // Cells such as `5 kg` and `$3` keep their column in, so that they are reported.
-    else if (holds(/^[^\p{L}\d]*\d/u)) return true;
+    // Cells such as `5 kg` and `$3` keep their column in, so that they are reported; a name such as `3M` does not.
+    else if (count(/^[^\p{L}\d]*\d/u) > count(/./) / 2) return true;
     else if (header) notes.push(`Column "${header}" is left out, as it holds no numbers.`);
     return false;
   }

@@ -1,24 +1,25 @@
 import { InputError } from '../../common/errors.ts';
-import { readText } from '../../common/files.ts';
+import { listedLines } from '../../common/files.ts';
+import { refuseOver } from '../../common/limits.ts';
 import type { Language } from '../../language/language.ts';
 import { isTyped } from '../../language/typed/tree.ts';
 import type { Candidate } from '../../lineage/candidate.ts';
 import type { ImportedRun } from '../../store/import-run.ts';
 import { subtreeBaseline } from '../chain/baseline.ts';
+import { MAX_STEPS } from '../limits.ts';
 
 /** Reads a text file of programs, one a line, as a chain. Empty lines and lines that begin with `#` are passed over. */
 export function readProgramList(path: string, language: Language): ImportedRun {
   const candidates: Candidate[] = [];
-  for (const [index, line] of readText(path)
-    .split(/\r\n|\n|\r/)
-    .entries()) {
-    if (/^\s*(#|$)/.test(line)) continue;
+  const lines: [string, number][] = [];
+  for (const line of listedLines(path)) refuseOver(MAX_STEPS, lines.push(line) - 1, path, 'steps');
+  for (const [line, number] of lines) {
     const parsed = language.parse(line);
     if (!parsed.ok) {
       const advice =
         candidates.length === 0 ? ' Name another language with --language, or begin a title line with #.' : '';
       throw new InputError(
-        `${path}, line ${index + 1}, is not a valid ${language.spec.name} program. ${parsed.reason}${advice}`,
+        `${path}, line ${number}, is not a valid ${language.spec.name} program. ${parsed.reason}${advice}`,
       );
     }
     const id = candidates.length;

@@ -11,11 +11,11 @@ import { RULES } from '../../operator/explore/gap.ts';
 import { loadTemplates, type Templates } from '../../operator/templates.ts';
 import { canForage, forageLanguage } from '../../problem/forage/compile.ts';
 import type { JobPlan, PlannedRun, Prepared } from '../job.ts';
+import { MAX_STEPS } from '../limits.ts';
 import { modelFacts, modelNameOf, panelOf, repeated, runOptionsShape } from '../options.ts';
 import { languageChoice, resolveStart } from './start.ts';
 
 export const DEFAULT_INSTRUCTION = 'Write a mutation of the current program.';
-const MAX_STEPS = 1_000_000;
 
 /** The defaults are those of Table 2 in "Mutation Without Variation". */
 export const chainOptionsSchema = keyed({
@@ -57,6 +57,8 @@ export async function planChain(given: Settings): Promise<Prepared> {
   if (options.behaviours) forageLanguage(language);
   const isCode = isSource(language);
   if (isCode) checkMarkers(language, start);
+  else if (options.editFormat)
+    throw new InputError(`--edit-format applies to source code, which ${language.spec.name} is not.`);
   const name = modelNameOf(options);
   const defaults = isCode ? { maxTokens: replyTokensFor(name, language, start) } : {};
   const editFormat = isCode ? (options.editFormat ?? formatFor(name, language, start)) : undefined;

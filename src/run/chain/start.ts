@@ -2,6 +2,7 @@ import { extname } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../common/errors.ts';
 import { isFile, readText } from '../../common/files.ts';
+import { MAX_MEGABYTES } from '../../common/limits.ts';
 import { didYouMean, excerpt } from '../../common/suggest.ts';
 import type { Language } from '../../language/language.ts';
 import { loadLanguage } from '../../language/load.ts';
@@ -47,7 +48,8 @@ export async function resolveStart(choice: string | LanguageDefinition | undefin
   if (label === undefined)
     throw new InputError(`${language.spec.name} has no start of its own. Give one with --start.`);
   const named = names.find((name) => name.toLowerCase() === label.toLowerCase());
-  const text = named === undefined ? (isFile(label) ? readText(label, 4) : label) : language.starts[named]!;
+  const text =
+    named === undefined ? (isFile(label) ? readText(label, MAX_MEGABYTES.text) : label) : language.starts[named]!;
   const start = language.parse(text);
   const isMissingFile = text === label && /^[^()\n=]+\.[a-z]\w*$/i.test(label);
   // In Python, "solver.py" is a valid program too.

@@ -4,22 +4,47 @@ import { InputError } from '../../common/errors.ts';
 import type { Rows } from '../../problem/regression/rows.ts';
 import { readTable, type TableOptions } from '../../problem/regression/table.ts';
 
-/** Over all repeats, as each run's plan holds its own copy. */
+/** Over all the runs of a store, as each run's plan holds its own copy. */
 const MAX_STORED_CELLS = 1_000_000;
 
-/** A table in a plan: its numbers, or for a large one the way to read them again. */
-export type StoredTable = { readonly hash: string } & (
-  | { readonly variables: readonly string[]; readonly columns: readonly number[][]; readonly target: number[] }
-  | { readonly path: string; readonly options: TableOptions }
-);
+interface TableFile {
+  readonly hash: string;
+  readonly path: string;
+  readonly options: TableOptions;
+}
+
+interface Numbers {
+  readonly variables: readonly string[];
+  readonly columns: readonly number[][];
+  readonly target: number[];
+}
+
+/** A table in a plan: the way to read it again and, unless it is large, its numbers. */
+export type StoredTable = TableFile | (TableFile & Numbers);
+
+/** The cells of a study are planned one by one, and share a table for as long as a plan holds it. */
+const planned = new Map<string, WeakRef<StoredTable>>();
 
 export function storedTable(rows: Rows, path: string, options: TableOptions, repeats: number): StoredTable {
   const { variables, columns, target } = rows;
-  const hash = hashOf(rows);
-  if (target.length * (columns.length + 1) * repeats > MAX_STORED_CELLS) return { hash, path: resolve(path), options };
+  const file = { hash: hashOf(rows), path: resolve(path), options };
+  if (!fits(rows, repeats)) return file;
   // Adding 0 turns -0 into 0, as storing does.
   const plain = (column: Float64Array): number[] => Array.from(column, (value) => value + 0);
-  return { hash, variables, columns: columns.map(plain), target: plain(target) };
+  const key = JSON.stringify(file);
+  const table = planned.get(key)?.deref() ?? { ...file, variables, columns: columns.map(plain), target: plain(target) };
+  planned.set(key, new WeakRef(table));
+  return table;
+}
+
+/** The table for a store of so many runs. */
+export function storedForRuns(table: StoredTable, runs: number): StoredTable {
+  const { hash, path, options } = table;
+  return 'columns' in table && fits(table, runs) ? table : { hash, path, options };
+}
+
+function fits({ columns, target }: Rows | Numbers, runs: number): boolean {
+  return target.length * (columns.length + 1) * runs <= MAX_STORED_CELLS;
 }
 
 export function restoredTable(stored: StoredTable): Rows {

@@ -1,7 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
 import { InputError } from '../../common/errors.ts';
-import { isFile, readText } from '../../common/files.ts';
+import { isFile, readLines } from '../../common/files.ts';
+import { MAX_MEGABYTES } from '../../common/limits.ts';
 import { loadSource, type Source } from '../../language/source/load-source.ts';
 import { checkMarkers } from '../../operator/edit/apply-reply.ts';
 import { describeEvaluator, type EvaluatorSpec } from '../../problem/code/evaluator.ts';
@@ -43,7 +44,7 @@ export async function readTask(options: CheckedOptions, config: PeerConfig): Pro
 export function launcherDescription({ contract, folder }: EvaluatorSpec): string | undefined {
   const launcher = join(folder, 'run_evo.py');
   if (contract !== 'shinka' || !isFile(launcher)) return undefined;
-  return /task_sys_msg\s*=\s*"""(.*?)"""/is.exec(readText(launcher, 4))?.[1]?.trim();
+  return /task_sys_msg\s*=\s*"""(.*?)"""/is.exec(readLines(launcher, MAX_MEGABYTES.text))?.[1]?.trim();
 }
 
 /** A peer's config that stands beside the evaluator. */

@@ -5,7 +5,9 @@ import { excerpt } from '../../common/suggest.ts';
 import type { Settings } from '../../lineage/run.ts';
 import type { Cell } from '../../lineage/study.ts';
 import { modelSettingsSchema } from '../../model/settings.ts';
-import type { PlannedRun } from '../job.ts';
+import { type StoredTable, storedForRuns } from '../generational/stored-table.ts';
+import type { JobPlan, PlannedRun } from '../job.ts';
+import { refuseLongWork } from '../limits.ts';
 import { isSettings } from '../settings-file.ts';
 import { refuseIfTooMany } from './sweep.ts';
 
@@ -39,10 +41,9 @@ export function runsInCells(combinations: readonly Combination[], names: Readonl
     alike.set(identity, { ...(twin && twin.runs.length >= combination.runs.length ? twin : combination), values });
   }
   const cells = [...alike.values()];
-  refuseIfTooMany(
-    cells.reduce((sum, { runs }) => sum + runs.length, 0),
-    'runs',
-  );
+  const plans = cells.flatMap(({ runs }) => runs.map(({ plan }) => plan));
+  refuseIfTooMany(plans.length, 'runs');
+  refuseLongWork(plans);
   refuseSharedRuns(cells);
   const differsAmong = (some: typeof cells, key: string): boolean =>
     new Set(some.flatMap(({ values }) => (values.has(key) ? [values.get(key)] : []))).size > 1;
@@ -71,7 +72,7 @@ export function runsInCells(combinations: readonly Combination[], names: Readonl
         ...run.settings,
         ...Object.fromEntries(differing.map((key) => [key, run.settings[key] ?? varied[key]])),
       },
-      plan: { ...run.plan, cell },
+      plan: { ...withTable(run.plan, (table) => storedForRuns(table, plans.length)), cell },
     }));
   });
 }
@@ -98,8 +99,15 @@ function shortenPaths(cells: readonly { values: Values }[], key: string): void {
   for (const [at, { values }] of files.entries()) values.set(key, relative(folder, paths[at]!));
 }
 
-function identityOf({ language, seed, plan }: PlannedRun): string {
+function identityOf({ language, seed, plan: whole }: PlannedRun): string {
+  const plan = withTable(whole, ({ hash }) => hash);
   return JSON.stringify([language, seed, plan.models.length > 0 ? plan : { ...plan, instruction: undefined }]);
+}
+
+/** The plan with something else in place of its table, where it has one. */
+function withTable(plan: JobPlan, replace: (table: StoredTable) => unknown): JobPlan & Settings {
+  const { task } = plan as { task?: { table?: StoredTable } };
+  return task?.table ? { ...plan, task: { ...task, table: replace(task.table) } } : plan;
 }
 
 /** A setting that is ignored has no entry. One that is left to its default has the value that the run states. */

@@ -1,7 +1,8 @@
 import { statSync } from 'node:fs';
 import { representativesOf } from '../../analysis/study/representatives.ts';
 import { InputError } from '../../common/errors.ts';
-import { readText } from '../../common/files.ts';
+import { listedLines } from '../../common/files.ts';
+import { MAX_MEGABYTES } from '../../common/limits.ts';
 import { excerpt } from '../../common/suggest.ts';
 import type { Run } from '../../lineage/run.ts';
 import { readRuns } from '../../store/reader.ts';
@@ -21,8 +22,7 @@ export function instructionsFrom(source: unknown): Instruction[] {
     throw new InputError("instructions: expected a list of sentences, a text file or an earlier study's folder.");
   }
   if (statSync(source, { throwIfNoEntry: false })?.isDirectory()) return representatives(readRuns(source), source);
-  const lines = readText(source, 4).split(/[\r\n]+/);
-  const instructions = numbered(lines.filter((line) => !/^\s*(#|$)/.test(line)));
+  const instructions = numbered(Array.from(listedLines(source, MAX_MEGABYTES.text), ([line]) => line));
   if (instructions.length === 0) throw new InputError(`${source} holds no instruction. Write one on each line.`);
   return instructions;
 }

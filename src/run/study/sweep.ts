@@ -17,6 +17,7 @@ const LIST_VALUED = [
   'models',
   'columns',
   'ignore',
+  'without',
 ];
 const OF_THE_WHOLE = [...Object.keys(limitsShape), 'out', 'command', 'cells', 'paraphrases'];
 

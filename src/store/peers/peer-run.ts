@@ -35,7 +35,8 @@ export interface PeerRun {
 
 /** A recorded number as a score or a failure. It may be the word for a number that is not finite. */
 export function scoreOf(value: unknown, metrics?: Metrics): Evaluation {
-  if (value === undefined || value === null) return { ...fail('no-score', 'No score was recorded.'), metrics };
+  if (typeof value !== 'number' && (typeof value !== 'string' || !value.trim()))
+    return { ...fail('no-score', 'No score was recorded.'), metrics };
   const score = Number(value);
   if (!Number.isFinite(score)) return { ...fail('non-finite', `The score was ${value}.`), metrics };
   return { ok: true, score, metrics };

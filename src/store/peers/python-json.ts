@@ -1,20 +1,35 @@
 import { createReadStream } from 'node:fs';
-import { createInterface } from 'node:readline';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { z } from 'zod';
-import { messageOf } from '../../common/errors.ts';
-import { readText } from '../../common/files.ts';
+import { InputError, messageOf } from '../../common/errors.ts';
+import { MEGABYTE, readText } from '../../common/files.ts';
+import { refuseOver } from '../../common/limits.ts';
 
-const STRING_OR_NON_FINITE = /"[^"\\]*(?:\\.[^"\\]*)*"|(NaN|-?Infinity)/g;
+const MAX_NESTING = 1000;
+const MAX_LINE_MEGABYTES = 64;
+const MAX_ROWS = 1_000_000;
+const MAX_UNREADABLE = 10_000;
+const MAX_CODE_MEGABYTES = 1024;
+
+/** A string that is cut off runs to the end, or each escaped quote in it would begin another. */
+const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"?|[[\]{}]|NaN|-?Infinity/gs;
 
 /** Parses JSON as Python writes it. A bare NaN or Infinity becomes that word as a string, which `Number` reads. */
 export function parsePythonJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return JSON.parse(text.replace(STRING_OR_NON_FINITE, (match, word) => (word ? `"${word}"` : match)));
+  let json = '';
+  let from = 0;
+  let depth = 0;
+  for (const { 0: token, index } of text.matchAll(TOKEN)) {
+    if (token === '[' || token === '{') depth++;
+    else if (token === ']' || token === '}') depth--;
+    else if (token[0] !== '"') {
+      json += `${text.slice(from, index)}"${token}"`;
+      from = index + token.length;
+    }
+    if (depth > MAX_NESTING) throw new RangeError(`it is nested more than ${MAX_NESTING} deep`);
   }
+  return JSON.parse(json + text.slice(from));
 }
 
 /** A field that may be absent or null. */
@@ -28,15 +43,24 @@ export const dictionary = z.record(z.string(), z.unknown());
 export class RowReader {
   readonly unreadable: string[] = [];
 
+  #rows = 0;
+  #codeLength = 0;
+
   row<T>(place: string, schema: z.ZodType<T>, read: () => unknown): T | undefined {
+    const run = `At ${place}, the run`;
+    refuseOver(MAX_ROWS, ++this.#rows, run, 'rows');
+    let row: T | undefined;
     try {
-      return schema.parse(read());
+      row = schema.parse(read());
     } catch (error) {
       const issue = error instanceof z.ZodError ? error.issues[0] : undefined;
       const detail = issue ? [...issue.path, issue.message].join(': ') : messageOf(error);
       this.unreadable.push(`${place}: ${error instanceof SyntaxError ? 'cut off, or not JSON' : detail}`);
-      return undefined;
     }
+    refuseOver(MAX_UNREADABLE, this.unreadable.length, run, 'unreadable rows');
+    this.#codeLength += longestTextIn(row);
+    refuseOver(MAX_CODE_MEGABYTES, this.#codeLength / MEGABYTE, run, 'MB of programs');
+    return row;
   }
 
   file<T>(path: string, schema: z.ZodType<T>): T | undefined {
@@ -49,16 +73,36 @@ export class RowReader {
     const input = path.endsWith('.gz') ? pipeline(file, createGunzip(), () => {}) : file;
     let number = 0;
     try {
-      for await (const line of createInterface({ input, crlfDelay: Infinity })) {
+      for await (const line of linesOf(input.setEncoding('utf8'), path)) {
         number++;
         const text = line.trim();
         const row = text && this.row(`${path}, line ${number}`, schema, () => parsePythonJson(text));
         if (row) yield row;
       }
     } catch (error) {
+      if (error instanceof InputError) throw error;
       this.unreadable.push(`${path}, after line ${number}: ${messageOf(error)}`);
     } finally {
       file.destroy();
     }
   }
+}
+
+/** The longest text in a row is its program. */
+function longestTextIn(row: unknown): number {
+  const values = typeof row === 'object' ? Object.values(row ?? {}) : [row];
+  return Math.max(0, ...values.map((value) => (typeof value === 'string' ? value.length : 0)));
+}
+
+/** Unlike `readline`, this gives up on a line that never ends. */
+async function* linesOf(chunks: AsyncIterable<string>, path: string): AsyncGenerator<string> {
+  let open = '';
+  for await (const chunk of chunks) {
+    const lines = chunk.split('\n');
+    lines[0] = open + lines[0];
+    refuseOver(MAX_LINE_MEGABYTES, lines[0].length / MEGABYTE, path, 'MB in one line');
+    open = lines.pop()!;
+    yield* lines;
+  }
+  yield open;
 }

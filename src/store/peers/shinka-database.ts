@@ -47,6 +47,7 @@ export function readShinkaDatabase(path: string): PeerRun {
     database = new DatabaseSync(copy);
     return readTables(database, path);
   } catch (error) {
+    if (error instanceof InputError) throw error;
     throw new InputError(`Cannot read ${path} as a ShinkaEvolve database: ${messageOf(error)}.`);
   } finally {
     database?.close();

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { InputError } from '../../../src/common/errors.ts';
-import { readYaml } from '../../../src/common/files.ts';
+import { readYaml } from '../../../src/common/yaml.ts';
 import { defineLanguage } from '../../../src/language/typed/define.ts';
 import { thermostat } from './languages.ts';
 
@@ -22,7 +22,7 @@ const layer = (name, below) => `  ${name}: { type: ${name}, args: [${Array(16).f
 test.each([
   ['', 'expected object'],
   ['root: [', 'is not valid YAML'],
-  [`${BASE}  X: { type: T }`, 'Map keys must be unique'],
+  [`${BASE}  X: { type: T }`, 'sets "X" again'],
   [Buffer.from(`\ufeff${BASE}`, 'utf16le'), 'it is not UTF-8 text. Save it as UTF-8.'],
   [`${BASE}maxdepth: 3`, 'mine.yaml: unknown key "maxdepth". Did you mean maxDepth?'],
   [`${BASE}  F: { type: T, arg: [T] }`, 'primitives.F: unknown key "arg". Did you mean args?'],

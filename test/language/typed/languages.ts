@@ -1,5 +1,5 @@
-import { readYaml } from '../../../src/common/files.ts';
 import { packagePath } from '../../../src/common/package.ts';
+import { readYaml } from '../../../src/common/yaml.ts';
 import { defineLanguage } from '../../../src/language/typed/define.ts';
 
 export const gridworld = defineLanguage(readYaml(packagePath('assets', 'languages', 'gridworld.yaml')));

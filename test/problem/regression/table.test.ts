@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { InputError } from '../../../src/common/errors.ts';
 import { variableNames } from '../../../src/problem/regression/column-names.ts';
@@ -72,4 +73,46 @@ test('what is left out is noted', () => {
 test('headers become variable names', () => {
   const headers = ['Wind speed (m/s)', 'Température', 'Log', '2nd', 't (s)', 't (h)', 'θ', '%', 'a b', 'a-b'];
   expect(variableNames(headers).join(' ')).toBe('Wind_speed Temperature Log_ x2nd t_s t_h θ x7 a_b a_b_2');
+});
+
+test.each([
+  ['a preamble with numbers', `Logger,A7\nLat,52.1,Lon,13.4\n${clean}`],
+  ['a label that begins with a digit', eachLine((line, i) => `${['name', '3M'][i] ?? 'Acme'},${line}`)],
+  ['units in full-width brackets', clean.replace('a,b,y', 'a （m）,b,y （s）')],
+  ['a header with a megabyte of spaces', clean.replace('a,', `a${' '.repeat(1e6)}(m),`)],
+])('%s', (_, text) => {
+  const { variables, target } = read(text);
+  expect([variables, target[0], target.length]).toEqual([['a', 'b'], 1000.25, 8]);
+});
+
+test('a row of totals is refused under any label, and so is a footnote', () => {
+  const named = eachLine((line, i) => `${i ? 'Nord' : 'Ort'},${line}`);
+  expect(() => read(`${named}\nGesamt,32,-28,8030`)).toThrow('row 10 is the sum of the rows above');
+  expect(() => read(`${clean}\nSource: a survey`)).toThrow('row 10 holds only "Source: a survey"');
+  const doubling = ['a,y', ...Array.from({ length: 20 }, (_, i) => `${i},${2 ** i}`)].join('\n');
+  expect(read(doubling).target).toHaveLength(20);
+});
+
+test('rows and cells have limits', () => {
+  expect(() => read(`a,y\n${'1,2\n'.repeat(2_000_001)}`)).toThrow('more than 2,000,000 rows');
+  expect(() => read(`a,y${',b'.repeat(5000)}\n${'1,2\n'.repeat(5000)}`)).toThrow('more than 20,000,000 cells');
+});
+
+test('any numbers come back, however the table is laid out', () => {
+  const number = fc.double({ min: -1e100, max: 1e100, noNaN: true });
+  const layout = fc.record({
+    delimiter: fc.constantFrom(',', ';', '\t', '|'),
+    end: fc.constantFrom('\n', '\r\n', '\r', '\n\n', ' \n'),
+    quote: fc.constantFrom('', '"'),
+    title: fc.constantFrom([], [['Trial']], [['Year', 2024]]),
+    decimal: fc.constantFrom('.', ','),
+  });
+  const law = (numbers, { delimiter, end, quote, title, decimal }) => {
+    fc.pre(Boolean(quote) || delimiter !== decimal);
+    const rows = [...title, ['a', 'y'], ...numbers.map((y, i) => [i, y])];
+    const cell = (value) => `${quote}${String(value).replace('.', decimal)}${quote}`;
+    const text = rows.map((row) => row.map(cell).join(delimiter)).join(end);
+    expect([...read(text, { decimal }).target]).toEqual(numbers.map((y) => y + 0));
+  };
+  fc.assert(fc.property(fc.array(number, { minLength: 8 }), layout, law));
 });

@@ -9,8 +9,7 @@ const section = <Shape extends z.ZodRawShape>(shape: Shape) =>
     .object(shape)
     .partial()
     .prefault({} as never);
-/** OpenEvolve reads YAML 1.1, in which `no` and `off` are false. */
-const flag = z.union([z.boolean(), z.stringbool()], 'expected true or false');
+const flag = z.boolean();
 const weight = z.number().min(0);
 
 const modelShape = {

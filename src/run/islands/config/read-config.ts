@@ -1,6 +1,4 @@
-import { InputError } from '../../../common/errors.ts';
-import { readYaml } from '../../../common/files.ts';
-import { isSettings } from '../../settings-file.ts';
+import { isSettings, readSettings } from '../../../common/settings.ts';
 import { type ModelFlags, openEvolveConfig } from './openevolve.ts';
 import type { PeerConfig } from './peer-config.ts';
 import { isShinkaConfig, shinkaConfig } from './shinka.ts';
@@ -13,8 +11,7 @@ export interface ConfigSource extends ModelFlags {
 export function readConfig(source: ConfigSource): PeerConfig {
   const { config: path } = source;
   if (path === undefined) return openEvolveConfig({}, source);
-  const content = withoutNulls(readYaml(path) ?? {});
-  if (!isSettings(content)) throw new InputError(`${path} must hold settings, one "name: value" a line.`);
+  const content = withoutNulls(readSettings(path, 'pyyaml')) as object;
   return isShinkaConfig(content) ? shinkaConfig(content, path) : openEvolveConfig(content, source, path);
 }
 
