@@ -14,8 +14,11 @@ export class Archive {
 
   constructor(store: Store) {
     this.store = store;
-    this.reader = new StoreReader(store);
-    this.#takeIn();
+    this.reader = new StoreReader(store).catchUp((event) => {
+      if (event.type === 'header') this.#histories[event.run] = new History();
+      this.#histories[event.run]?.add(event);
+    });
+    this.reader.keepUp();
   }
 
   static open(folder: string, mode: 'read' | 'write'): Archive {
@@ -24,12 +27,12 @@ export class Archive {
 
   /** Stores new runs. None may be under way. */
   add(runs: readonly PlannedRun[]): void {
-    for (const [index, run] of runs.entries()) {
-      const id = this.reader.logs.length + index;
+    for (const run of runs) {
+      const id = this.#histories.push(new History()) - 1;
       this.store.append(id, 'header', 0, { ...run, id });
     }
     this.store.commit();
-    this.#takeIn();
+    this.reader.catchUp();
   }
 
   historyOf(id: number): History {
@@ -49,12 +52,5 @@ export class Archive {
   contents(): Stored {
     this.store.commit();
     return this.reader.catchUp().contents();
-  }
-
-  #takeIn(): void {
-    this.reader.catchUp((event) => {
-      if (event.type === 'header') this.#histories[event.run] = new History();
-      this.#histories[event.run]?.add(event);
-    });
   }
 }

@@ -1,13 +1,21 @@
+import { isDeepStrictEqual } from 'node:util';
 import { RamifyError, Stopped } from '../common/errors.ts';
 import type { Call, Prompt, Reply } from '../lineage/call.ts';
 import type { Candidate, Evaluation } from '../lineage/candidate.ts';
+import { candidateOf } from '../lineage/candidate-of.ts';
 import type { Fallback, Rejection } from '../lineage/run.ts';
-import { type Bodies, restoredEvaluation, storedEvaluation, storedProgram } from '../store/events.ts';
+import { type Bodies, restoredEvaluation, storedCandidate, storedEvaluation } from '../store/events.ts';
 import type { Store } from '../store/store.ts';
 import { type Derived, type History, remarkKey } from './history.ts';
 
 /** The loop asked or made something other than the journal holds. */
 export class Diverged extends RamifyError {}
+
+/** The order of fields does not count. */
+function isSameJson(one: unknown, other: unknown): boolean {
+  const [first, second] = [JSON.stringify(one), JSON.stringify(other)];
+  return first === second || isDeepStrictEqual(JSON.parse(first), JSON.parse(second));
+}
 
 /**
  * Stands between a run and its store. What the store already holds is handed back and checked;
@@ -54,7 +62,7 @@ export class Journal {
       this.#store.append(this.#run, type, key, body);
       return;
     }
-    if (stored.type !== type || stored.key !== key || JSON.stringify(stored.body) !== JSON.stringify(body)) {
+    if (stored.type !== type || stored.key !== key || !isSameJson(stored.body, body)) {
       throw new Diverged(`${stored.type} ${stored.key} comes out otherwise than it was stored`);
     }
     this.#cursor++;
@@ -64,8 +72,8 @@ export class Journal {
   /** Records a new candidate and gives it its id. */
   enter(draft: Omit<Candidate, 'id'>): Candidate {
     const id = this.#history.derived[this.#cursor]?.key ?? this.#history.nextCandidate++;
-    this.derive('candidate', id, { ...draft, program: storedProgram(draft.program) });
-    return { id, ...draft };
+    this.derive('candidate', id, storedCandidate(draft));
+    return candidateOf(id, draft, draft.program);
   }
 
   async call(caller: Omit<Call, keyof Reply>, prompt: Prompt, send: () => Promise<Reply>): Promise<Reply> {

@@ -52,7 +52,8 @@ export function responder(means: Means): (question: Question) => Response {
           program,
           operator,
           model,
-          ...request.place,
+          generation: request.place?.generation,
+          island: request.place?.island,
           request: writtenAt ? requestAt.get(writtenAt) : source,
         }),
       );

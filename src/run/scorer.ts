@@ -1,7 +1,8 @@
 import type { Candidate, Evaluation } from '../lineage/candidate.ts';
+import { evaluated } from '../lineage/candidate-of.ts';
 import type { ScoreRequest } from '../lineage/request.ts';
 import type { Problem } from '../problem/problem.ts';
-import { storedEvaluation } from '../store/events.ts';
+import { storedScore } from '../store/events.ts';
 import type { Journal } from './journal.ts';
 import { type Response, whenReady } from './response.ts';
 
@@ -32,11 +33,10 @@ export function scorer(
     const { candidate } = request;
     const cached = request.again ? undefined : known.get(candidate.program.canonical);
     const entry = cached ?? evaluate(request, id);
-    known.set(candidate.program.canonical, entry);
+    if (!cached) known.set(candidate.program.canonical, entry);
     return whenReady(entry.evaluation, (evaluation) => {
-      const body = { ...storedEvaluation(evaluation), artifacts: undefined, source: entry.source };
-      journal.derive('score', candidate.id, cached ? { ...body, isCached: true } : body);
-      return { ...candidate, evaluation };
+      journal.derive('score', candidate.id, storedScore(evaluation, entry.source, cached !== undefined));
+      return evaluated(candidate, evaluation);
     });
   };
 }

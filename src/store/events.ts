@@ -1,5 +1,6 @@
 import type { Call, Prompt } from '../lineage/call.ts';
 import type { Candidate, Evaluation, Program } from '../lineage/candidate.ts';
+import { candidateOf } from '../lineage/candidate-of.ts';
 import type { Baseline, Census, Ending, Fallback, Rejection, RunHeader, Settings } from '../lineage/run.ts';
 
 /** The `run` of an event that belongs to the whole store. */
@@ -68,6 +69,27 @@ export function storedEvaluation(evaluation: Evaluation): StoredEvaluation {
     : evaluation;
 }
 
+export function storedCandidate(candidate: Omit<Candidate, 'id'>): Bodies['candidate'] {
+  const { parents, program, operator, model, generation, island, request, origin } = candidate;
+  return { parents, program: storedProgram(program), operator, model, generation, island, request, origin };
+}
+
+/** An evaluation without its artifacts. */
+export function storedScore(evaluation: Evaluation, source: number | undefined, isRepeat: boolean): Bodies['score'] {
+  const { metrics } = evaluation;
+  const isCached = isRepeat || undefined;
+  if (!evaluation.ok) return { ok: false, kind: evaluation.kind, reason: evaluation.reason, metrics, source, isCached };
+  const { score, refined } = evaluation;
+  return { ok: true, score, metrics, refined: refined && storedProgram(refined), source, isCached };
+}
+
 export function restoredEvaluation(stored: StoredEvaluation): Evaluation {
-  return (stored.ok && stored.refined ? { ...stored, refined: restoredProgram(stored.refined) } : stored) as Evaluation;
+  const { metrics, artifacts } = stored;
+  if (!stored.ok) return { ok: false, kind: stored.kind, reason: stored.reason, metrics, artifacts };
+  const { score, refined } = stored;
+  return { ok: true, score, metrics, artifacts, refined: refined && restoredProgram(refined) };
+}
+
+export function restoredCandidate({ key, body }: StoredEvent<'candidate'>): Candidate {
+  return candidateOf(key, body, restoredProgram(body.program));
 }

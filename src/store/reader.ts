@@ -29,16 +29,17 @@ export class StoreReader {
   /** Takes in what was committed since the last time. */
   catchUp(visit?: (event: StoredEvent) => void): this {
     for (const event of this.#store.events(this.#seq)) {
-      this.#seq = event.seq;
-      if (event.type === 'header') this.logs[event.run] = new RunLog(event.body);
-      else if (event.type === 'limits') this.limits = event.body;
-      else if (event.type === 'spend') {
-        this.spent.calls += event.body.calls;
-        this.spent.cost += event.body.cost;
-      } else this.logs[event.run]?.add(event);
+      this.#take(event);
       visit?.(event);
     }
     return this;
+  }
+
+  /** From now on it is handed what this process appends, until another reader of the store asks the same. */
+  keepUp(): void {
+    this.#store.onEvent = (event) => {
+      if (event.seq === this.#seq + 1) this.#take(event);
+    };
   }
 
   contents(): Stored {
@@ -47,6 +48,16 @@ export class StoreReader {
     const calls = this.spent.calls - answered.length;
     const cost = answered.reduce((rest, call) => rest - (call.cost ?? 0), this.spent.cost);
     return { folder: this.#store.folder, runs, unanswered: calls > 0 ? { calls, cost: Math.max(0, cost) } : undefined };
+  }
+
+  #take(event: StoredEvent): void {
+    this.#seq = event.seq;
+    if (event.type === 'header') this.logs[event.run] = new RunLog(event.body);
+    else if (event.type === 'limits') this.limits = event.body;
+    else if (event.type === 'spend') {
+      this.spent.calls += event.body.calls;
+      this.spent.cost += event.body.cost;
+    } else this.logs[event.run]?.add(event);
   }
 }
 

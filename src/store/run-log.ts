@@ -1,7 +1,8 @@
 import type { Call } from '../lineage/call.ts';
 import type { Candidate } from '../lineage/candidate.ts';
+import { evaluated } from '../lineage/candidate-of.ts';
 import type { Baseline, Census, Fallback, Rejection, Run, RunHeader, Settings } from '../lineage/run.ts';
-import { type Bodies, restoredEvaluation, restoredProgram, type StoredEvent } from './events.ts';
+import { type Bodies, restoredCandidate, restoredEvaluation, type StoredEvent } from './events.ts';
 
 /** Folds one run's events into its records. */
 export class RunLog {
@@ -27,19 +28,17 @@ export class RunLog {
     this.#lastAt = event.type === 'begin' || this.#lastAt !== undefined ? event.at : undefined;
     switch (event.type) {
       case 'candidate':
-        this.#candidates.set(event.key, { id: event.key, ...event.body, program: restoredProgram(event.body.program) });
+        this.#candidates.set(event.key, restoredCandidate(event));
         break;
-      case 'score': {
-        const { source, isCached, ...evaluation } = event.body;
-        if (!isCached && source === undefined) this.#evaluations++;
-        this.#amend(event.key, { evaluation: restoredEvaluation(evaluation) });
+      case 'score':
+        if (!event.body.isCached && event.body.source === undefined) this.#evaluations++;
+        this.#candidates.set(event.key, evaluated(this.#candidates.get(event.key)!, restoredEvaluation(event.body)));
         break;
-      }
       case 'evaluation':
         this.#evaluations++;
         break;
       case 'estimate':
-        this.#amend(event.key, { estimate: event.body });
+        this.#candidates.set(event.key, { ...this.#candidates.get(event.key)!, estimate: event.body });
         break;
       case 'call':
         this.#calls.push(event.body);
@@ -84,9 +83,5 @@ export class RunLog {
       baseline: this.#baseline,
       notes: this.#notes,
     };
-  }
-
-  #amend(id: number, change: Partial<Candidate>): void {
-    this.#candidates.set(id, { ...this.#candidates.get(id)!, ...change });
   }
 }

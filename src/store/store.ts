@@ -7,7 +7,7 @@ import type { Bodies, Details, EventType, StoredEvent } from './events.ts';
 import { folderOfRun, LOCK_FILE, STORE_FILE } from './folder.ts';
 
 /** Stamped in the file as `user_version`. Raise it, and add a migration, when a stored event changes its meaning. */
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 const APPLICATION_ID = 0x52_41_4d_59;
 const SCHEMA = `
   CREATE TABLE events (
@@ -16,18 +16,35 @@ const SCHEMA = `
   ) STRICT;
   PRAGMA application_id = ${APPLICATION_ID};
   PRAGMA user_version = ${FORMAT_VERSION};`;
-const PAGE_OF_EVENTS = 5000;
+/** Free work makes candidates and scores by the ten thousand, so those that follow each other share a row. */
+const LARGEST_BATCH = 200;
+const PAGE_OF_EVENTS = 10 * LARGEST_BATCH;
 
-type Row = [run: number, type: EventType, key: number, at: number, body: string, detail: string | null];
+type Row = [seq: number, run: number, type: string, key: number, at: number, body: string, detail: string | null];
+type Batched = [type: EventType, key: number, body: unknown];
+/** Its `seq` and `at` are those of its last event. */
+type Batch = Omit<StoredEvent, 'type' | 'body'> & { readonly type: 'batch'; readonly body: readonly Batched[] };
+
+function eventsIn(row: StoredEvent | Batch): StoredEvent[] {
+  if (row.type !== 'batch') return [row];
+  const { run, at } = row;
+  const first = row.seq + 1 - row.body.length;
+  return row.body.map(([type, key, body], index) => ({ seq: first + index, run, type, key, at, body }) as StoredEvent);
+}
 
 /** A run's SQLite file: one log that is only ever appended to. Text is kept as JSON, so any string survives. */
 export class Store {
   readonly folder: string;
+  /** Told of the events that are appended, by the time of their commit, which saves reading them back. */
+  onEvent?: (event: StoredEvent) => void;
   readonly #database: DatabaseSyncInstance;
   readonly #lock?: DatabaseSyncInstance;
   readonly #insert: StatementSyncInstance;
   readonly #clockOrigin: number;
+  #seq: number;
   #pending: Row[] = [];
+  #batch: Batched[] = [];
+  #batchRun = 0;
 
   /** `create` needs a claimed folder. `write` and `create` keep any other writer out until `close`. */
   constructor(path: string, mode: 'read' | 'write' | 'create') {
@@ -39,16 +56,18 @@ export class Store {
       this.#lock?.close();
       throw error;
     }
-    this.#insert = this.#database.prepare(
-      'INSERT INTO events (run, type, key, at, body, detail) VALUES (?, ?, ?, ?, ?, ?)',
+    this.#insert = this.#database.prepare('INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?)');
+    const last = this.#reading(() =>
+      this.#database.prepare('SELECT seq, at FROM events ORDER BY seq DESC LIMIT 1').get(),
     );
-    const last = this.#reading(() => this.#database.prepare('SELECT at FROM events ORDER BY seq DESC LIMIT 1').get());
+    this.#seq = last?.seq ?? 0;
     this.#clockOrigin = performance.now() - (last?.at ?? 0) * 1000;
   }
 
   /** Time in use, summed over the first start and every resume. */
   get seconds(): number {
-    return (performance.now() - this.#clockOrigin) / 1000;
+    // To the microsecond, as it is read back.
+    return Math.round((performance.now() - this.#clockOrigin) * 1000) / 1e6;
   }
 
   /** Held back until `commit`, so that cheap work is written in batches. */
@@ -59,11 +78,20 @@ export class Store {
     body: Bodies[T],
     detail?: Details[T & keyof Details],
   ): void {
-    this.#pending.push([run, type, key, this.seconds, JSON.stringify(body), detail ? JSON.stringify(detail) : null]);
+    const isBatched = type === 'candidate' || type === 'score';
+    if (!isBatched || run !== this.#batchRun || this.#batch.length === LARGEST_BATCH) this.#endBatch();
+    this.#batchRun = run;
+    if (isBatched) this.#batch.push([type, key, body]);
+    else {
+      const [at, json] = [this.seconds, JSON.stringify(body)];
+      this.#pending.push([++this.#seq, run, type, key, at, json, detail ? JSON.stringify(detail) : null]);
+      this.onEvent?.({ seq: this.#seq, run, type, key, at, body: JSON.parse(json) });
+    }
   }
 
   /** All that is pending is written, or none of it and it stays pending. */
   commit(): void {
+    this.#endBatch();
     if (this.#pending.length === 0) return;
     try {
       this.#database.exec('BEGIN');
@@ -86,10 +114,10 @@ export class Store {
         seq, run, type, key, at, body), ',' ORDER BY seq) || ']' AS json
       FROM events WHERE seq > ?1 AND seq <= ?1 + ${PAGE_OF_EVENTS}`);
     for (let seq = after; ; ) {
-      const events: StoredEvent[] = this.#reading(() => JSON.parse(page.get(seq).json ?? '[]'));
-      if (events.length === 0) return;
-      yield* events;
-      seq = events.at(-1)!.seq;
+      const rows: (StoredEvent | Batch)[] = this.#reading(() => JSON.parse(page.get(seq).json ?? '[]'));
+      if (rows.length === 0) return;
+      for (const row of rows) yield* eventsIn(row);
+      seq = rows.at(-1)!.seq;
     }
   }
 
@@ -107,6 +135,16 @@ export class Store {
     }
     this.#database.close();
     this.#lock?.close();
+  }
+
+  #endBatch(): void {
+    const body = this.#batch;
+    if (body.length === 0) return;
+    this.#batch = [];
+    this.#seq += body.length;
+    const batch: Batch = { seq: this.#seq, run: this.#batchRun, type: 'batch', key: 0, at: this.seconds, body };
+    this.#pending.push([batch.seq, batch.run, batch.type, batch.key, batch.at, JSON.stringify(body), null]);
+    if (this.onEvent) eventsIn(batch).forEach(this.onEvent);
   }
 
   #reading<T>(read: () => T): T {
@@ -128,6 +166,7 @@ function connect(file: string, mode: 'read' | 'write' | 'create', isFrozen = fal
     if (stamp.application_id !== APPLICATION_ID) throw new Error('it is not a ramify store');
     if (stamp.user_version > FORMAT_VERSION) throw new Error(`its format, ${stamp.user_version}, needs a newer ramify`);
     database.exec(mode === 'read' ? 'PRAGMA query_only = ON' : 'PRAGMA synchronous = NORMAL');
+    if (mode === 'write') database.exec(`PRAGMA user_version = ${FORMAT_VERSION}`);
     return database;
   } catch (error) {
     database?.close();

@@ -6,6 +6,7 @@ import { expect, test } from 'vitest';
 import { exportRun, readRuns } from '../../src/index.ts';
 import { claimFolder } from '../../src/store/folder.ts';
 import { importRun } from '../../src/store/import-run.ts';
+import { StoreReader } from '../../src/store/reader.ts';
 import { Store } from '../../src/store/store.ts';
 import { scratch } from '../support/scratch.ts';
 
@@ -28,6 +29,18 @@ test('any text comes back as it went in, over many pages of events', () => {
   const texts = ['a\0b', '\ud800', '%s "\\', ...fc.sample(fc.string({ unit: 'binary' }), 6000)];
   const { folder, candidates } = stored(texts);
   expect(readRuns(folder)[0].candidates).toEqual(candidates);
+});
+
+test('a reader that keeps up holds what another reads from the file', () => {
+  const { folder, candidates } = stored(['x']);
+  const store = new Store(folder, 'write');
+  const reader = new StoreReader(store).catchUp();
+  reader.keepUp();
+  const many = Array.from({ length: 450 }, (_, id) => ({ ...candidates[0], id }));
+  for (const id of [1, 2]) importRun(store, id, { header: { command: 'audit' }, candidates: many });
+  store.close();
+  expect(reader.contents().runs).toEqual(readRuns(folder));
+  expect(reader.contents().runs[2].candidates).toEqual(many);
 });
 
 test('the one file is the whole run as soon as the store is closed', () => {

@@ -3,7 +3,7 @@ import { scoreOf } from '../../analysis/best.ts';
 import { LEVELS, type Level } from '../../analysis/trace.ts';
 import type { Candidate, Evaluation, Failure, Place } from '../../lineage/candidate.ts';
 import type { Baseline, Ending, Rejection, RunHeader } from '../../lineage/run.ts';
-import { restoredEvaluation, restoredProgram, type StoredEvent } from '../../store/events.ts';
+import { restoredCandidate, restoredEvaluation, type StoredEvent } from '../../store/events.ts';
 
 /** A valid candidate, or a reply that was meant to be one. */
 export interface Entry extends Place, Pick<Candidate, 'id' | 'parents' | 'operator' | 'model' | 'request'> {
@@ -59,7 +59,7 @@ export class FollowedRun {
     this.version = event.seq;
     switch (event.type) {
       case 'candidate':
-        this.#accept({ id: event.key, ...event.body, program: restoredProgram(event.body.program) });
+        this.#accept(restoredCandidate(event));
         break;
       case 'score':
         this.#score(this.byId.get(event.key)!, restoredEvaluation(event.body), event.body.source);
