@@ -149,6 +149,7 @@ class Generation {
   }
 
   #examples(besides: readonly Candidate[], random: Random): Candidate[] {
+    if (this.#shown.length === 0) return [];
     const isOther = ({ program }: Candidate): boolean =>
       besides.every((one) => one.program.canonical !== program.canonical);
     return random.sample(this.#shown.filter(isOther), this.#breeding.shots);

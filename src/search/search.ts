@@ -20,9 +20,18 @@ export interface Question {
   readonly request: Request;
 }
 
+/** A plan under way. Its result goes to `place` among the results for which its parent waits. */
 interface Strand {
   readonly plan: Plan<unknown>;
-  readonly finish: (result: unknown) => void;
+  readonly parent: Strand | undefined;
+  readonly place: number;
+  results: unknown[] | undefined;
+  awaited: number;
+}
+
+interface OpenQuestion extends Question {
+  readonly strand: Strand;
+  next: OpenQuestion | undefined;
 }
 
 /** Drives a plan by ask and tell. */
@@ -30,53 +39,60 @@ export class Search<T> {
   /** Set once the plan has ended. */
   ended?: { readonly result: T };
   #nextId: number;
-  #nextToAsk: number;
-  readonly #open = new Map<number, { readonly question: Question; readonly strand: Strand }>();
+  /** The ends of the queue of those not yet handed out. */
+  #first: OpenQuestion | undefined;
+  #last: OpenQuestion | undefined;
+  /** Those handed out. Most are answered before the next is asked, so the latest is kept apart. */
+  #latest: OpenQuestion | undefined;
+  readonly #earlier = new Map<number, OpenQuestion>();
 
   constructor(plan: Plan<T>, firstId = 0) {
     this.#nextId = firstId;
-    this.#nextToAsk = firstId;
-    this.#advance({
-      plan,
-      finish: (result) => {
-        this.ended = { result: result as T };
-      },
-    });
+    this.#begin(plan, undefined, 0);
   }
 
   /** The oldest request not yet handed out; undefined while all wait for their answers. */
   ask(): Question | undefined {
-    return this.#nextToAsk < this.#nextId ? this.#open.get(this.#nextToAsk++)!.question : undefined;
+    if (this.#latest) this.#earlier.set(this.#latest.id, this.#latest);
+    const question = this.#first;
+    this.#latest = question;
+    this.#first = question?.next;
+    if (question) question.next = undefined;
+    return question;
   }
 
   tell(id: number, answer: unknown): void {
-    const open = this.#open.get(id);
-    if (!open || id >= this.#nextToAsk) throw new Error(`No request ${id} is waiting for an answer.`);
-    this.#open.delete(id);
-    this.#advance(open.strand, answer);
+    const question = id === this.#latest?.id ? this.#latest : this.#earlier.get(id);
+    if (!question) throw new Error(`No request ${id} is waiting for an answer.`);
+    if (question === this.#latest) this.#latest = undefined;
+    else this.#earlier.delete(id);
+    this.#advance(question.strand, answer);
   }
 
-  #advance(strand: Strand, answer?: unknown): void {
-    const step = strand.plan.next(answer);
-    if (step.done) strand.finish(step.value);
-    else if (Array.isArray(step.value)) this.#branch(strand, step.value);
-    else {
-      const id = this.#nextId++;
-      this.#open.set(id, { question: { id, request: step.value }, strand });
+  #begin(plan: Plan<unknown>, parent: Strand | undefined, place: number): void {
+    this.#advance({ plan, parent, place, results: undefined, awaited: 0 }, undefined);
+  }
+
+  #advance(strand: Strand, answer: unknown): void {
+    const { done, value } = strand.plan.next(answer);
+    if (done) this.#finish(strand, value);
+    else if (Array.isArray(value)) {
+      strand.results = new Array(value.length);
+      strand.awaited = value.length;
+      for (let place = 0; place < value.length; place++) this.#begin(value[place]!, strand, place);
+    } else {
+      const question = { id: this.#nextId++, request: value, strand, next: undefined };
+      if (this.#first) this.#last!.next = question;
+      else this.#first = question;
+      this.#last = question;
     }
   }
 
-  #branch(parent: Strand, plans: readonly Plan<unknown>[]): void {
-    const results = new Array<unknown>(plans.length);
-    let running = plans.length;
-    plans.forEach((plan, index) => {
-      this.#advance({
-        plan,
-        finish: (result) => {
-          results[index] = result;
-          if (--running === 0) this.#advance(parent, results);
-        },
-      });
-    });
+  #finish({ parent, place }: Strand, result: unknown): void {
+    if (!parent) this.ended = { result: result as T };
+    else {
+      parent.results![place] = result;
+      if (--parent.awaited === 0) this.#advance(parent, parent.results);
+    }
   }
 }

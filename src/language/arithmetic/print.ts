@@ -1,4 +1,4 @@
-import { labelOf, type Tree } from '../typed/tree.ts';
+import { FixedTree, labelOf, type Tree } from '../typed/tree.ts';
 import { numberIn } from './vocabulary.ts';
 
 const SUM = 1;
@@ -8,6 +8,7 @@ const POWER = 4;
 const ATOM = 5;
 
 interface Style {
+  print(tree: Tree): string;
   leaf(tree: Tree): string;
   bracket(text: string): string;
   call(name: string, argument: string): string;
@@ -18,6 +19,7 @@ interface Style {
 }
 
 const INFIX: Style = {
+  print: FixedTree.printer((tree) => print(tree, INFIX)),
   leaf: labelOf,
   bracket: (text) => `(${text})`,
   call: (name, argument) => `${name}(${argument})`,
@@ -25,6 +27,7 @@ const INFIX: Style = {
 };
 
 const LATEX: Style = {
+  print: printLatex,
   leaf(tree) {
     const label = labelOf(tree);
     if (numberIn(tree) !== undefined) return label.replace(/e\+?(.+)/, ' \\times 10^{$1}');
@@ -51,7 +54,7 @@ const LATEX: Style = {
 
 /** Ordinary infix with only the brackets that keep the tree, and those around a sign after an operator. */
 export function printInfix(tree: Tree): string {
-  return print(tree, INFIX);
+  return INFIX.print(tree);
 }
 
 export function printLatex(tree: Tree): string {
@@ -61,7 +64,7 @@ export function printLatex(tree: Tree): string {
 function print(tree: Tree, style: Style): string {
   const { primitive, args } = tree;
   if (args.length === 0) return style.leaf(tree);
-  if (args.length === 1) return style.call(primitive.name, print(args[0]!, style));
+  if (args.length === 1) return style.call(primitive.name, style.print(args[0]!));
   const stacked = style.stack?.(tree);
   if (stacked) return stacked;
   const rank = rankOf(tree);
@@ -72,7 +75,7 @@ function print(tree: Tree, style: Style): string {
 }
 
 function operand(tree: Tree, isBracketed: boolean, style: Style): string {
-  return isBracketed ? style.bracket(print(tree, style)) : print(tree, style);
+  return isBracketed ? style.bracket(style.print(tree)) : style.print(tree);
 }
 
 function startsWithSign(tree: Tree): boolean {

@@ -1,10 +1,12 @@
 import { InputError } from '../../common/errors.ts';
 import { callGrammar } from './call-grammar.ts';
 import { MAX_PROGRAM_LENGTH, NAME, parseCalls } from './call-syntax.ts';
-import { labelOf, type Notation, type PrimitiveSet, printCalls, type Span } from './tree.ts';
+import { FixedTree, labelOf, type Notation, type PrimitiveSet, printCall, type Span } from './tree.ts';
 import { primitiveNamed, signatureOf, typeCheck } from './type-check.ts';
 
 const WHOLE_NAME = new RegExp(`^${NAME.source}$`, 'u');
+
+const print: Notation['print'] = FixedTree.printer((tree) => printCall(labelOf(tree), tree.args, print));
 
 /** Programs written as nested calls, `IF(IS_WALL(LEFT),TURN_RIGHT,NO_OP)`. */
 export function callNotation(set: PrimitiveSet): Notation {
@@ -18,7 +20,7 @@ export function callNotation(set: PrimitiveSet): Notation {
       const syntax = parseCalls(text);
       return syntax.ok ? typeCheck(syntax.value, set) : syntax;
     },
-    print: (tree) => printCalls(tree, labelOf),
+    print,
     spans: (text) => spansIn(text, set),
     grammar: (maxDepth) => callGrammar(set, maxDepth),
   };

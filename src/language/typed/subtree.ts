@@ -4,9 +4,8 @@ import type { Checked, Program } from '../../lineage/candidate.ts';
 import { fail, ok } from '../../lineage/checked.ts';
 import { MAX_RANDOM_SIZE } from './definition.ts';
 import { LEAF_CHANCE, treeGenerator } from './generate.ts';
-import { replaceAt, type Site, sitesOf } from './sites.ts';
-import { depthOf, type Tree, type TypedLanguage } from './tree.ts';
-import { sizeOf } from './typed-language.ts';
+import { randomSite, replaceAt, type Site } from './sites.ts';
+import type { FixedTree, Tree, TypedLanguage } from './tree.ts';
 
 const MAX_DRAWS = 10_000;
 const MAX_CROSSINGS = 50;
@@ -39,9 +38,9 @@ export function subtreeMutation(
 ): (parent: Program, random: Random) => Program {
   const generate = treeGenerator(language.primitives);
   return (parent, random) => {
-    const sites = sitesOf(language.treeOf(parent));
+    const tree = language.treeOf(parent);
     return drawProgram(language, () => {
-      const site = random.pick(sites);
+      const site = randomSite(tree, random);
       const { type } = site.tree.primitive;
       return replaceAt(site, generate(type, maxDepth - site.depth, random, LEAF_CHANCE, roomAt(site, parent)));
     });
@@ -56,16 +55,16 @@ export function subtreeCrossover(
   language: TypedLanguage,
   maxDepth = language.maxDepth,
 ): (first: Program, second: Program, random: Random) => Checked<readonly [Program, Program]> {
-  const fits = (graft: Tree, site: Site, host: Program): boolean =>
-    site.depth + depthOf(graft) <= maxDepth && sizeOf(graft) <= roomAt(site, host);
+  const fits = (graft: FixedTree, site: Site, host: Program): boolean =>
+    site.depth + graft.depth <= maxDepth && graft.size <= roomAt(site, host);
 
   return (first, second, random) => {
-    const firstSites = sitesOf(language.treeOf(first));
-    const secondSites = sitesOf(language.treeOf(second));
+    const firstTree = language.treeOf(first);
+    const secondTree = language.treeOf(second);
     const isNew = ({ canonical }: Program): boolean => canonical !== first.canonical && canonical !== second.canonical;
     for (let count = 0; count < MAX_CROSSINGS; count++) {
-      const here = random.pick(firstSites);
-      const there = random.pick(secondSites);
+      const here = randomSite(firstTree, random);
+      const there = randomSite(secondTree, random);
       if (here.tree.primitive.type !== there.tree.primitive.type || here.tree === there.tree) continue;
       if (!fits(there.tree, here, first) || !fits(here.tree, there, second)) continue;
       const one = language.fromTree(replaceAt(here, there.tree));
@@ -79,5 +78,5 @@ export function subtreeCrossover(
 
 /** How many tokens may stand at a site. A program that is already over the limit may keep its size. */
 function roomAt(site: Site, program: Program): number {
-  return Math.max(0, MAX_RANDOM_SIZE - program.size) + sizeOf(site.tree);
+  return Math.max(0, MAX_RANDOM_SIZE - program.size) + site.tree.size;
 }

@@ -63,28 +63,91 @@ export interface TypedLanguage extends Language {
   /** Fails only where the tree lacks a required primitive. */
   fromTree(tree: Tree): Checked<Program>;
   /** Free for a program that this language made; any other is parsed. */
-  treeOf(program: Program): Tree;
+  treeOf(program: Program): FixedTree;
 }
 
 export function isTyped(language: Language): language is TypedLanguage {
   return 'primitives' in language;
 }
 
+/**
+ * A tree that will not change, and so keeps what is worked out about it. A child shares most nodes with its parent,
+ * which leaves only the path to the change to measure and print.
+ */
+export class FixedTree implements Tree {
+  readonly primitive: Primitive;
+  readonly args: readonly FixedTree[];
+  readonly value?: number;
+  // Private, so that it equals the plain tree of the same shape.
+  readonly #size: number = 1;
+  readonly #depth: number = 0;
+  readonly #sites: number = 1;
+  #text: string | undefined;
+  #skeleton: string | undefined;
+
+  constructor(primitive: Primitive, args: readonly FixedTree[], value?: number) {
+    this.primitive = primitive;
+    this.args = args;
+    this.value = value;
+    for (const arg of args) {
+      this.#size += arg.#size;
+      if (primitive.isLeaf) continue;
+      this.#depth = Math.max(this.#depth, arg.#depth + 1);
+      this.#sites += arg.#sites;
+    }
+  }
+
+  static of(tree: Tree): FixedTree {
+    return tree instanceof FixedTree ? tree : new FixedTree(tree.primitive, tree.args.map(FixedTree.of), tree.value);
+  }
+
+  /** Lets a notation print each fixed tree only once. */
+  static printer(print: (tree: Tree) => string): (tree: Tree) => string {
+    return (tree) => {
+      if (!(tree instanceof FixedTree)) return print(tree);
+      tree.#text ??= flat(print(tree));
+      return tree.#text;
+    };
+  }
+
+  /** In tokens. */
+  get size(): number {
+    return this.#size;
+  }
+
+  get depth(): number {
+    return this.#depth;
+  }
+
+  /** How many places it has where a subtree can be replaced. */
+  get sites(): number {
+    return this.#sites;
+  }
+
+  get skeleton(): string {
+    this.#skeleton ??= flat(printCall(this.primitive.skeleton, this.args, skeletonOf));
+    return this.#skeleton;
+  }
+}
+
+/** V8 keeps a joined string as a tree of its pieces until it is read, and that tree costs far more to keep and to walk. */
+function flat(text: string): string {
+  return text.trimEnd();
+}
+
+const skeletonOf = ({ skeleton }: FixedTree): string => skeleton;
+
 export function depthOf(tree: Tree): number {
-  if (tree.primitive.isLeaf) return 0;
-  let deepest = 0;
-  for (const arg of tree.args) deepest = Math.max(deepest, depthOf(arg));
-  return deepest + 1;
+  return FixedTree.of(tree).depth;
 }
 
 export function labelOf(tree: Tree): string {
   return tree.value === undefined ? tree.primitive.name : String(tree.value);
 }
 
-/** `F(a,G(b))`, with a word for each node. */
-export function printCalls(tree: Tree, wordFor: (node: Tree) => string): string {
-  const { args } = tree;
-  let text = wordFor(tree);
-  for (let index = 0; index < args.length; index++) text += (index ? ',' : '(') + printCalls(args[index]!, wordFor);
+/** `word(a,b)`, or the word alone where there are no arguments. */
+export function printCall<Arg>(word: string, args: readonly Arg[], print: (arg: Arg) => string): string {
+  let text = word;
+  for (let index = 0; index < args.length; index++) text = text + (index ? ',' : '(') + print(args[index]!);
   return args.length === 0 ? text : `${text})`;
 }

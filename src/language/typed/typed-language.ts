@@ -4,7 +4,7 @@ import type { Checked, Program } from '../../lineage/candidate.ts';
 import { fail, ok } from '../../lineage/checked.ts';
 import type { LanguageSpec } from '../../lineage/run.ts';
 import { type Definition, primitiveSetOf } from './definition.ts';
-import { labelOf, type Notation, type PrimitiveSet, printCalls, type Tree, type TypedLanguage } from './tree.ts';
+import { FixedTree, labelOf, type Notation, type PrimitiveSet, type Tree, type TypedLanguage } from './tree.ts';
 
 class TreeProgram implements Program {
   readonly text: string;
@@ -12,17 +12,17 @@ class TreeProgram implements Program {
   readonly skeleton: string;
   readonly size: number;
   // Private, so that a stored or posted program is its four plain fields.
-  readonly #tree: Tree;
+  readonly #tree: FixedTree;
 
-  constructor(tree: Tree, text: string) {
+  constructor(tree: FixedTree, text: string) {
     this.text = text;
     this.canonical = text;
-    this.skeleton = printCalls(tree, shapeOf);
-    this.size = sizeOf(tree);
+    this.skeleton = tree.skeleton;
+    this.size = tree.size;
     this.#tree = tree;
   }
 
-  get tree(): Tree {
+  get tree(): FixedTree {
     return this.#tree;
   }
 }
@@ -41,15 +41,16 @@ export function typedLanguage(
 
   function fromTree(tree: Tree): Checked<Program> {
     if (required.size > 0 && !holdsRequired(tree)) return fail('constraint', requirement);
-    return ok(new TreeProgram(tree, notation.print(tree)));
+    const fixed = FixedTree.of(tree);
+    return ok(new TreeProgram(fixed, notation.print(fixed)));
   }
 
-  function treeOf(program: Program): Tree {
+  function treeOf(program: Program): FixedTree {
     const tree = program instanceof TreeProgram ? program.tree : undefined;
     if (tree && primitives.byName.get(tree.primitive.name) === tree.primitive) return tree;
     const read = notation.read(program.text);
     if (!read.ok) throw new InputError(`${excerpt(program.text)} is no ${spec.name} program: ${read.reason}`);
-    return read.value;
+    return FixedTree.of(read.value);
   }
 
   return {
@@ -69,11 +70,8 @@ export function typedLanguage(
   };
 }
 
-function shapeOf(tree: Tree): string {
-  return tree.primitive.skeleton;
-}
-
 export function sizeOf(tree: Tree): number {
+  if (tree instanceof FixedTree) return tree.size;
   let size = 1;
   for (const arg of tree.args) size += sizeOf(arg);
   return size;

@@ -22,6 +22,17 @@ export function standingOf({ estimate, evaluation }: Candidate): number | undefi
   return evaluation?.ok ? evaluation.score : undefined;
 }
 
+interface Rated {
+  readonly candidate: Candidate;
+  readonly merit: number;
+  readonly size: number;
+}
+
+function betterFirst(one: Rated, other: Rated): number {
+  if (one.merit === other.merit) return one.size - other.size;
+  return one.merit > other.merit ? -1 : 1;
+}
+
 /** Ramped half-and-half, tournaments, subtree variation, and generational replacement with elites. */
 export function classicalOperators(
   language: TypedLanguage,
@@ -30,12 +41,18 @@ export function classicalOperators(
   const draw = rampedHalfAndHalf(language, Math.min(initialDepth, maxDepth));
   const cross = subtreeCrossover(language, maxDepth);
 
-  function meritOf(candidate: Candidate): number {
+  function rated(candidate: Candidate): Rated {
     const score = standingOf(candidate);
-    return score === undefined ? -Infinity : score * (1 + parsimony) ** (-Math.sign(score) * heritable(candidate).size);
+    const size = parsimony > 0 ? heritable(candidate).size : 0;
+    const merit = score === undefined ? -Infinity : score * (1 + parsimony) ** (-Math.sign(score) * size);
+    return { candidate, merit, size };
   }
-  const betterFirst = (one: Candidate, other: Candidate): number =>
-    meritOf(other) - meritOf(one) || (parsimony > 0 ? heritable(one).size - heritable(other).size : 0);
+  const bestOf = (pool: readonly Candidate[], count: number): Candidate[] =>
+    pool
+      .map(rated)
+      .sort(betterFirst)
+      .slice(0, count)
+      .map(({ candidate }) => candidate);
 
   return {
     initialise: ({ random }) => ok([{ program: draw(random), operator: 'ramped' }]),
@@ -45,19 +62,21 @@ export function classicalOperators(
       if (!children.ok) return children;
       return ok(children.value.slice(0, count).map((program) => ({ program, operator: 'crossover' })));
     },
-    select: ({ pool, count, random }) =>
-      Array.from({ length: count }, () => {
-        let winner = random.pick(pool);
+    select({ pool, count, random }) {
+      const rivals = pool.map(rated);
+      return Array.from({ length: count }, () => {
+        let winner = random.pick(rivals);
         for (let round = 1; round < tournament; round++) {
-          const rival = random.pick(pool);
+          const rival = random.pick(rivals);
           if (betterFirst(rival, winner) < 0) winner = rival;
         }
-        return winner;
-      }),
-    replace({ pool, newcomers = [], count }) {
-      const kept = [...new Set(pool)].sort(betterFirst).slice(0, Math.max(elites, count - newcomers.length));
-      return [...kept, ...newcomers].sort(betterFirst).slice(0, count);
+        return winner.candidate;
+      });
     },
-    pick: ({ pool, count }) => pool.toSorted(betterFirst).slice(0, count),
+    replace({ pool, newcomers = [], count }) {
+      const kept = bestOf([...new Set(pool)], Math.max(elites, count - newcomers.length));
+      return bestOf(kept.concat(newcomers), count);
+    },
+    pick: ({ pool, count }) => bestOf(pool, count),
   };
 }
