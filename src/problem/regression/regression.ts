@@ -1,7 +1,7 @@
 import { InputError } from '../../common/errors.ts';
 import { simplified } from '../../language/arithmetic/simplify.ts';
 import { variablesOf } from '../../language/arithmetic/vocabulary.ts';
-import type { TypedLanguage } from '../../language/typed/tree.ts';
+import { FixedTree, type Tree, type TypedLanguage } from '../../language/typed/tree.ts';
 import type { Evaluation, Program } from '../../lineage/candidate.ts';
 import { fail } from '../../lineage/checked.ts';
 import type { Problem } from '../problem.ts';
@@ -39,9 +39,10 @@ export function regressionProblem(
   return {
     evaluate(program) {
       const written = language.treeOf(program);
-      let tree = fitter?.fitted(written) ?? written;
+      let tree: Tree = fitter?.fitted(written) ?? written;
       // A fitted formula is already a sum of unlike terms.
       if (simplify && tree === written) tree = simplified(set, tree);
+      tree = FixedTree.of(tree);
       const error = evaluator.meanSquaredError(tree);
       if (!Number.isFinite(error)) return NON_FINITE;
       const refined = tree === written ? undefined : language.fromTree(tree);

@@ -5,6 +5,7 @@ import { termAddition } from '../../../src/language/arithmetic/add-term.ts';
 import { arithmeticLanguage } from '../../../src/language/arithmetic/arithmetic.ts';
 import { FUNCTIONS } from '../../../src/language/arithmetic/vocabulary.ts';
 import { treeGenerator } from '../../../src/language/typed/generate.ts';
+import { Evaluator } from '../../../src/problem/regression/evaluator.ts';
 import { regressionProblem } from '../../../src/problem/regression/regression.ts';
 import { bestForItsSize, errorSizeFront, errorsOn, predict } from '../../../src/problem/regression/results.ts';
 import { splitRows } from '../../../src/problem/regression/rows.ts';
@@ -62,6 +63,24 @@ test('columns are computed as JavaScript computes each row', () => {
   fc.assert(fc.property(fc.nat(), law), { numRuns: 300 });
   const [x, y] = rows.columns.map((column) => column[5]);
   expect(predict(language, program('x^2 - (x + y)^5'), rows)[5]).toBeCloseTo(x ** 2 - (x + y) ** 5, 9);
+});
+
+test('parts that are kept between formulas change no value, even after a failure or when room runs out', () => {
+  const rows = rowsOf((x) => x, 20_000);
+  const pieces = [0, 1].map((piece) => {
+    const cut = (column) => column.subarray(19_000 * piece, 19_000 * piece + 1000);
+    return new Evaluator({ ...rows, columns: rows.columns.map(cut), target: cut(rows.target) });
+  });
+  const whole = new Evaluator(rows);
+  for (let index = 0; index < 150; index++) {
+    const part = `sin(${index} * x - y)`;
+    for (const text of [part, `log(${part})`, `x * ${part}`, `(${part} + cos(y))^3`]) {
+      const tree = language.treeOf(program(text));
+      if (!Number.isFinite(whole.meanSquaredError(tree))) continue;
+      const values = whole.values(tree);
+      expect([values[999], values[19_999]]).toEqual(pieces.map((piece) => piece.values(tree)[999]));
+    }
+  }
 });
 
 test.each(['log(x - 1)', 'y / (x - x)', 'x^1000'])('%s is a failure', (text) => {
