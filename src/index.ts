@@ -10,6 +10,7 @@ export { exportRun, replay, report, resume } from './api/stored.ts';
 export { type StudyOptions, study } from './api/study.ts';
 export type { RunSummary } from './api/summary.ts';
 export { view } from './api/view.ts';
+export { type WorkerOptions, worker } from './api/worker.ts';
 export { InputError, RamifyError, Stopped } from './common/errors.ts';
 export type { Language } from './language/language.ts';
 export { loadLanguage } from './language/load.ts';

@@ -48,8 +48,12 @@ export function modelFlags(command: Command): Command {
     .option('--call-timeout <seconds>', 'give up on one request after this long, and try again', number);
 }
 
+export const QUEUE_URL = 'redis://HOST:PORT, or rediss:// for TLS; a password goes in the URL or RAMIFY_QUEUE_PASSWORD';
+
 export function limitFlags(command: Command): Command {
   return command
+    .optionsGroup('Many machines:')
+    .option('--queue <url>', `hand the work to "ramify worker" processes: ${QUEUE_URL}`)
     .optionsGroup('Limits, over all repeats and resumes:')
     .option('--max-calls <n>', 'stop after this many model calls', number)
     .option('--max-cost <usd>', 'stop before spending more (default for a paid model: 5)', number)
@@ -74,9 +78,9 @@ export function grantFlags(command: Command): Command {
     .option('--no-sandbox', 'run it with all your rights');
 }
 
-/** Parts the flags of `grantFlags` from the rest: they are never stored, so that no file can give them. */
+/** Parts the flags of `grantFlags` from the rest: like the queue they are never stored, so that no file can give them. */
 export function grantsIn(flags: OptionValues): { grants: Hooks['grants']; rest: OptionValues } {
-  const { allowNetwork: network, allowGpu: gpu, buildCache, sandbox, ...rest } = flags;
+  const { allowNetwork: network, allowGpu: gpu, buildCache, sandbox, queue: _, ...rest } = flags;
   return { grants: { network, gpu, buildCache, noSandbox: !sandbox }, rest };
 }
 
@@ -89,6 +93,6 @@ export function runFlags(command: Command): Command {
 }
 
 /** The library's options, from the flags of `runFlags`. */
-export function runOptions<Options>({ json: _, prompt, ...flags }: Record<string, unknown>): Options {
+export function runOptions<Options>({ json: _, queue: __, prompt, ...flags }: Record<string, unknown>): Options {
   return { ...flags, ...(prompt ? { prompts: prompt } : {}) } as Options;
 }

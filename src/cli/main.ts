@@ -9,7 +9,8 @@ import { addRace } from './commands/race.ts';
 import { addStoredRunCommands } from './commands/stored.ts';
 import { addStudy } from './commands/study.ts';
 import { addView } from './commands/view.ts';
-import { EXIT } from './perform.ts';
+import { addWorker } from './commands/worker.ts';
+import { EXIT, withoutPassword } from './perform.ts';
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
@@ -23,8 +24,19 @@ process.stderr.on('error', () => {});
 const program = new Command('ramify')
   .description(manifest.description)
   .version(manifest.version)
+  .configureOutput({ outputError: (text, write) => write(withoutPassword(text)) })
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : EXIT.badInput));
 
-for (const add of [addChain, addEvolve, addStudy, addRace, addAudit, addStoredRunCommands, addView, addPrompts])
+for (const add of [
+  addChain,
+  addEvolve,
+  addStudy,
+  addRace,
+  addAudit,
+  addStoredRunCommands,
+  addView,
+  addWorker,
+  addPrompts,
+])
   add(program);
 await program.parseAsync();

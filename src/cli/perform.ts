@@ -22,18 +22,18 @@ export async function perform(
   );
   try {
     const { onProgress, onNotice } = display;
-    const result = await work(ramify, { signal, onProgress, onNotice }).finally(() => display.stop());
+    const { json, queue } = command.opts();
+    const result = await work(ramify, { signal, queue, onProgress, onNotice }).finally(() => display.stop());
     if (result) {
-      const { json } = command.opts();
       (json ? console.error : console.log)(
-        printable('out' in result ? `\n${closingWords(result)}` : estimateInWords(result)),
+        printable('out' in result ? `\n${closingWords(result, queue)}` : estimateInWords(result)),
       );
       if (json) console.log(JSON.stringify(result));
       if ('out' in result && result.runs.some(({ status }) => status === 'failed')) process.exitCode = EXIT.failed;
     }
   } catch (error) {
     if (!(error instanceof ramify.RamifyError)) throw error;
-    console.error(`ramify: ${printable(withFlagNames(error.message, command))}`);
+    console.error(`ramify: ${printable(withoutPassword(withFlagNames(error.message, command)))}`);
     process.exitCode = error instanceof ramify.InputError ? EXIT.badInput : EXIT.failed;
   }
   if (signal.aborted) process.exitCode = EXIT.interrupted;
@@ -53,13 +53,27 @@ function interruption(): AbortSignal {
   return controller.signal;
 }
 
-function closingWords({ verdict, report, out, runs, unanswered }: Result): string {
+/** A queue's URL may be quoted back where it was typed in the wrong place. */
+export function withoutPassword(text: string): string {
+  return text.replace(/\b((?:redis|valkey)s?:\/\/?)(?!\/|USER:PASSWORD@)(\S*?:)?\S*@/gi, '$1$2PASSWORD@');
+}
+
+const quoted = (text: string): string => (/^[\w./:@\\-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
+
+function queueFlag(queue: string): string {
+  const url = new URL(queue.trim());
+  if (url.password) url.password = 'PASSWORD';
+  else if (url.username) url.username = process.env.RAMIFY_QUEUE_PASSWORD ? url.username : 'PASSWORD';
+  return ` --queue ${quoted(url.href)}`;
+}
+
+function closingWords({ verdict, report, out, runs, unanswered }: Result, queue: string | undefined): string {
   const lost = unanswered?.cost
     ? `\n\nCalls sent and never answered: ${unanswered.calls}. They may have cost up to $${unanswered.cost.toPrecision(2)} more.`
     : '';
   const isOpen = runs.some(({ status }) => status !== 'complete');
-  const folder = /^[\w./:\\-]+$/.test(out) ? out : `'${out.replaceAll("'", "'\\''")}'`;
-  return `${verdict.trimEnd()}${lost}\n\nReport: ${report}${isOpen ? `\nTo go on: ramify resume ${folder}` : ''}`;
+  const hint = isOpen ? `\nTo go on: ramify resume ${quoted(out)}${queue ? queueFlag(queue) : ''}` : '';
+  return `${verdict.trimEnd()}${lost}\n\nReport: ${report}${hint}`;
 }
 
 /** The library names an option as `maxCalls`; here the user typed `--max-calls`. */

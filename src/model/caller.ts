@@ -81,10 +81,10 @@ export class Caller {
       this.#wasReached = true;
       return reply;
     } catch (error) {
+      if (error instanceof FailedTry && error.kind !== 'lost' && error.kind !== 'timeout') used = { calls: 0, cost: 0 };
       signal.throwIfAborted();
       if (error instanceof ModelError) throw this.#fail(error);
       if (!(error instanceof FailedTry)) throw error;
-      if (error.kind !== 'lost' && error.kind !== 'timeout') used = { calls: 0, cost: 0 };
       this.#wasReached ||= error.kind !== 'unreachable';
       return error;
     } finally {

@@ -12,14 +12,18 @@ import { parseSpec } from './spec.ts';
 
 export type { CustomModel } from './custom.ts';
 
+const DEFAULT_CONCURRENCY = 8;
+
 export interface PoolOptions {
-  /** The most tries in flight, over all models. */
-  readonly concurrency: number;
+  /** The most tries in flight, over all models. Without it, those on other machines get as many as keep them busy. */
+  readonly concurrency?: number;
   /** Ends the loading. Each call brings its own signal. */
   readonly signal: AbortSignal;
   onNotice(notice: ModelNotice): void;
   /** The functions behind `custom:NAME`, by NAME. */
   readonly custom?: Readonly<Record<string, CustomModel>>;
+  /** The source of a model that other machines answer for; undefined for any other model. */
+  elsewhere?(settings: ModelSettings, openHere: () => Promise<Source>): Promise<Source | undefined>;
 }
 
 export interface ModelPool {
@@ -34,7 +38,9 @@ type Embedded = Awaited<ReturnType<typeof import('./embedded/embedded.ts').openE
 const identityOf = (settings: ModelSettings): string => JSON.stringify(settings, Object.keys(settings).sort());
 
 export async function openModels(models: readonly ModelSettings[], options: PoolOptions): Promise<ModelPool> {
-  const scheduler = new Scheduler(options.concurrency);
+  const { concurrency = DEFAULT_CONCURRENCY } = options;
+  const common = new Scheduler(() => concurrency);
+  const ownSchedulers = new Map<string, Scheduler>();
   const callers = new Map<string, Caller>();
   const embedded = new Map<string, Embedded>();
   const held: { close(): Promise<void> }[] = [];
@@ -58,14 +64,21 @@ export async function openModels(models: readonly ModelSettings[], options: Pool
     let runtime = embedded.get(name);
     if (!runtime) {
       const { openEmbedded } = await import('./embedded/embedded.ts');
-      const { concurrency: parallel, signal, onNotice } = options;
+      const { signal, onNotice } = options;
       const asked = models.map((other) => (other.model === settings.model && other.contextTokens) || 0);
       const contextTokens = Math.max(...asked) || undefined;
-      runtime = await openEmbedded(name, { parallel, contextTokens, signal, onNotice });
+      runtime = await openEmbedded(name, { parallel: concurrency, contextTokens, signal, onNotice });
       embedded.set(name, runtime);
       held.push(runtime);
     }
     return { send: runtime.modelFor(settings), worstCost: () => 0, endpoint: `local:${name}` };
+  }
+
+  function schedulerFor({ model }: ModelSettings, { places }: Source): Scheduler {
+    if (!places || options.concurrency) return common;
+    // One call at work and one waiting for each place.
+    if (!ownSchedulers.has(model)) ownSchedulers.set(model, new Scheduler(() => Math.max(concurrency, 2 * places())));
+    return ownSchedulers.get(model)!;
   }
 
   async function close(): Promise<void> {
@@ -78,8 +91,9 @@ export async function openModels(models: readonly ModelSettings[], options: Pool
   try {
     for (const settings of models) {
       const identity = identityOf(settings);
-      if (!callers.has(identity))
-        callers.set(identity, new Caller(settings, await openSource(settings), scheduler, tell));
+      if (callers.has(identity)) continue;
+      const source = (await options.elsewhere?.(settings, () => openSource(settings))) ?? (await openSource(settings));
+      callers.set(identity, new Caller(settings, source, schedulerFor(settings, source), tell));
     }
   } catch (error) {
     await close();

@@ -18,12 +18,13 @@ export class Lane {
 /** Hands out places in order of arrival. A lane that must wait takes no place, so it holds up no other. */
 export class Scheduler {
   readonly #lanes = new Map<string, Lane>();
-  #free: number;
+  readonly #concurrency: () => number;
+  #taken = 0;
   #tickets = 0;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(concurrency: number) {
-    this.#free = concurrency;
+  constructor(concurrency: () => number) {
+    this.#concurrency = concurrency;
   }
 
   /** Where models share an endpoint, the lowest of their rates holds. */
@@ -59,7 +60,7 @@ export class Scheduler {
     try {
       return await task();
     } finally {
-      this.#free += 1;
+      this.#taken -= 1;
       this.#admit();
     }
   }
@@ -67,7 +68,7 @@ export class Scheduler {
   #admit(): void {
     clearTimeout(this.#timer);
     const firstTicket = (lane: Lane): number => lane.waiting[0]?.ticket ?? Infinity;
-    while (this.#free > 0) {
+    while (this.#taken < this.#concurrency()) {
       const now = performance.now();
       const busy = [...this.#lanes.values()].filter((lane) => lane.waiting.length > 0);
       if (busy.length === 0) return;
@@ -77,7 +78,7 @@ export class Scheduler {
         this.#timer = setTimeout(() => this.#admit(), Math.ceil(wait));
         return;
       }
-      this.#free -= 1;
+      this.#taken += 1;
       next.pause(next.interval);
       next.waiting.shift()?.admit();
     }

@@ -8,6 +8,8 @@ export interface Source {
   readonly worstCost: (prompt: Prompt) => number;
   /** Sources with the same endpoint share a rate limit. */
   readonly endpoint: string;
+  /** How many calls other machines can take just now, where they answer for this source. */
+  readonly places?: () => number;
 }
 
 /** No token is shorter than a byte. The margins are for the chat template, and for the text that explains a schema. */

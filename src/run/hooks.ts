@@ -26,6 +26,8 @@ export interface Hooks {
   readonly problem?: OwnProblem;
   /** What the sandbox allows beyond its defaults. No file can grant this, and a resume needs it again. */
   readonly grants?: Grants;
+  /** The URL of a queue whose workers are to do the work, such as `redis://HOST:6379`. A resume needs it again. */
+  readonly queue?: string;
   onProgress?(progress: Progress): void;
   onNotice?(notice: ModelNotice): void;
 }

@@ -7,6 +7,7 @@ import type { Problem } from '../problem/problem.ts';
 import type { Plan } from '../search/search.ts';
 import type { Hooks } from './hooks.ts';
 import type { Limits } from './limits.ts';
+import type { Dispatcher } from './queue/dispatcher.ts';
 
 /** What every stored plan has. Each kind of job adds its own plain data. */
 export type JobPlan = {
@@ -50,6 +51,8 @@ export interface Workplace {
   readonly hooks: Hooks;
   /** Whether the job will only be replayed, so that it needs no evaluator. */
   readonly isReplay: boolean;
+  /** Where there is one, evaluations of code go to its workers. */
+  readonly dispatcher?: Dispatcher;
   /** The store's folder. A new run has none until its jobs are open. */
   folder(): string;
   /** Makes a thing once for all the runs that name it by the same key. One with a `close` is closed at the end. */

@@ -39,6 +39,7 @@ export const runOptionsShape = {
     .default(1),
   repeats: z.int().min(1).max(MAX_REPEATS).default(1),
   out: z.string().min(1).optional(),
+  queue: z.never('name it with --queue, or in the hooks. It is no setting, as settings are stored').optional(),
 };
 
 export type RunOptions = z.output<z.ZodObject<typeof runOptionsShape>>;

@@ -19,8 +19,6 @@ import { nextStage, type Stage } from './stages.ts';
 import type { ParaphrasePlan } from './study/paraphrase.ts';
 import { SharedWorkplace } from './workplace.ts';
 
-const DEFAULT_CONCURRENCY = 8;
-
 /** Runs what was planned in a new store. Nothing is written until all is checked and the models are loaded. */
 export async function startRuns(
   { runs: planned, options }: Prepared,
@@ -64,7 +62,10 @@ export async function resumeRuns(folder: string, given: Limits, hooks: Hooks): P
     const stage = await nextStage(archive, hooks);
     const open = archive.runs().filter(({ id, plan }) => stage.has(id) || plan.job === 'race');
     const changes = Object.entries(given).filter(([, value]) => value !== undefined);
-    const limits = { ...archive.reader.limits, ...Object.fromEntries(changes) };
+    const { isQueued, ...stored } = archive.reader.limits;
+    const limits = { ...stored, ...Object.fromEntries(changes) };
+    if (isQueued && hooks.queue === undefined && stage.size > 0)
+      hooks.onNotice?.({ type: 'message', text: 'This run had a queue. Without --queue it goes on on this machine.' });
     if (stage.size > 0) await withMeans(stage, open, limits, hooks, (conduct) => conduct(archive, stage));
     return archive.contents();
   } finally {
@@ -91,6 +92,8 @@ async function withMeans<T>(
   hooks.signal?.addEventListener('abort', interrupt);
   if (hooks.signal?.aborted) interrupt();
   try {
+    const queue = hooks.queue === undefined ? undefined : await import('./queue/join.ts');
+    const elsewhere = await queue?.joinQueue(workplace, ahead, models, halt.signal);
     const opened = new Map<string, Job>();
     const open = async (stage: Stage): Promise<Map<number, Job>> => {
       const jobs = new Map<number, Job>();
@@ -107,16 +110,17 @@ async function withMeans<T>(
     const limits = { ...asked, ...(await planModels(models, asked)).caps };
     const pool = await workplace.shared('models', () =>
       openModels(models, {
-        concurrency: limits.concurrency ?? DEFAULT_CONCURRENCY,
+        concurrency: limits.concurrency,
         signal: halt.signal,
         onNotice: (notice) => hooks.onNotice?.(notice),
         custom: hooks.models,
+        elsewhere,
       }),
     );
     return await work(async (archive, stage) => {
       const { store } = archive;
       workplace.storeFolder = store.folder;
-      store.append(WHOLE_STORE, 'limits', 0, limits);
+      store.append(WHOLE_STORE, 'limits', 0, { ...limits, isQueued: queue && true });
       for (;;) {
         const conductor = new Conductor(archive, pool, limits, halt, hooks);
         await conductor.conduct(stage, await open(stage));

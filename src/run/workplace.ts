@@ -1,10 +1,12 @@
 import type { Hooks } from './hooks.ts';
 import type { Workplace } from './job.ts';
+import type { Dispatcher } from './queue/dispatcher.ts';
 
 export class SharedWorkplace implements Workplace {
   readonly hooks: Hooks;
   readonly isReplay: boolean;
   storeFolder = '';
+  dispatcher?: Dispatcher;
   readonly #things = new Map<string, unknown>();
 
   constructor(hooks: Hooks, isReplay = false) {
@@ -25,5 +27,6 @@ export class SharedWorkplace implements Workplace {
     for (const made of await Promise.allSettled(this.#things.values())) {
       if (made.status === 'fulfilled') await (made.value as { close?(): unknown } | undefined)?.close?.();
     }
+    await this.dispatcher?.close();
   }
 }

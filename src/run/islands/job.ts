@@ -8,7 +8,7 @@ import type { Candidate } from '../../lineage/candidate.ts';
 import type { Run } from '../../lineage/run.ts';
 import { codeVariation } from '../../operator/code/variation.ts';
 import { codeExplorer } from '../../operator/explore/islands.ts';
-import { type Evaluator, openEvaluator } from '../../problem/code/evaluator.ts';
+import { type CandidateFiles, type Evaluator, openEvaluator } from '../../problem/code/evaluator.ts';
 import { BUILT_IN_FEATURES, isScored, type Scored } from '../../search/islands/features.ts';
 import { islandsPlan } from '../../search/islands/islands.ts';
 import type { Job, NumberedRun, Workplace } from '../job.ts';
@@ -25,7 +25,8 @@ export async function openIslands(run: NumberedRun<IslandsPlan>, workplace: Work
     if (root.ok) return root.value;
     throw new InputError(`The stored start is no longer valid: ${root.reason}`);
   });
-  const evaluator = workplace.isReplay ? undefined : await evaluatorFor(plan, workplace);
+  const evaluator = workplace.isReplay ? undefined : await evaluatorFor(plan, language.filesOf(roots[0]!), workplace);
+  const searches = workplace.shared('searches', () => new Set<number>()).add(run.id);
   if (!workplace.isReplay && plan.keySource && isFile(plan.keySource.config))
     readConfig(plan.keySource).models.forEach(keyVariable);
 
@@ -45,8 +46,16 @@ export async function openIslands(run: NumberedRun<IslandsPlan>, workplace: Work
     search: (random, stored) => islandsPlan(plan.search, task, random, stored),
     operators: { mutate: explorer?.vary ?? vary, crossover: vary },
     memory: explorer?.memory,
-    problem: { isCostly: true, evaluate: (program, signal) => evaluator!.evaluate(language.filesOf(program), signal) },
+    problem: {
+      isCostly: true,
+      async evaluate(program, signal) {
+        const evaluation = await evaluator!.evaluate(language.filesOf(program), signal);
+        const places = plan.evaluation.concurrency ? undefined : workplace.dispatcher?.evaluationPlaces;
+        return places ? { ...evaluation, places: Math.ceil(places / searches.size) } : evaluation;
+      },
+    },
     conclude(ended) {
+      searches.delete(run.id);
       const best = bestOf(ended);
       // A run that failed before its first reply must leave nothing behind.
       if (!best || (ended.status === 'failed' && ended.calls.length === 0)) return {};
@@ -58,9 +67,15 @@ export async function openIslands(run: NumberedRun<IslandsPlan>, workplace: Work
 }
 
 /** Repeats share an evaluator, so that their timed evaluations do not collide either. */
-function evaluatorFor({ evaluator, evaluation }: IslandsPlan, workplace: Workplace): Promise<Evaluator> {
+function evaluatorFor(plan: IslandsPlan, start: CandidateFiles, workplace: Workplace): Promise<Evaluator> {
+  const { evaluator, evaluation, allowFailingStart } = plan;
+  const { dispatcher, hooks } = workplace;
   const key = JSON.stringify([evaluator.folder, evaluator.fingerprint, evaluator.python, evaluation]);
-  return workplace.shared(key, () => openEvaluator(evaluator, { ...evaluation, grants: workplace.hooks.grants }));
+  return workplace.shared(key, async () => {
+    if (!dispatcher) return openEvaluator(evaluator, { ...evaluation, grants: hooks.grants });
+    const { queuedEvaluator } = await import('../queue/queued-evaluator.ts');
+    return queuedEvaluator(dispatcher, evaluator, evaluation, allowFailingStart ? undefined : start);
+  });
 }
 
 function checkStart({ evaluation }: Candidate, { search, allowFailingStart }: IslandsPlan): void {

@@ -1,0 +1,87 @@
+import { randomUUID } from 'node:crypto';
+import { constants, existsSync } from 'node:fs';
+import { chmod, copyFile, mkdir, readdir, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
+import envPaths from 'env-paths';
+import PQueue from 'p-queue';
+import { RamifyError } from '../../../common/errors.ts';
+import { CHUNK_BYTES, type Task, type ToRun } from '../messages.ts';
+import { hashOf } from '../shipment.ts';
+
+const KEPT_MS = 7 * 24 * 3600_000;
+/** Redis drops a subscriber for which 8 MB wait for a minute. */
+const FILES_AT_ONCE = 8;
+/** The limits on any task. */
+const MOST_FILES = 40_000;
+const MOST_BYTES = 2 ** 33;
+
+export type Ask = (question: ToRun) => Promise<unknown>;
+
+/** Files by their hash, and the task folders made of them. The workers of a machine, or of a shared disk, share it. */
+export class TaskCache {
+  readonly #root = resolve(process.env.RAMIFY_CACHE || envPaths('ramify', { suffix: '' }).cache, 'tasks');
+
+  /** Lays the task out in a folder, with its files as their hashes say, and fetches only those that are not here yet. */
+  async folderOf(hash: string, { spec, executables }: Task, ask: Ask): Promise<string> {
+    const files = Object.entries(spec.files);
+    if (files.length > MOST_FILES) throw new RamifyError(`The task has more than ${MOST_FILES} files.`);
+    await mkdir(this.#root, { recursive: true, mode: 0o700 });
+    await this.#prune();
+    const folder = join(this.#root, `task-${hash}`);
+    const allowance = { bytes: MOST_BYTES };
+    await inParallel([...new Set(Object.values(spec.files))], (file) => this.#fetch(file, ask, allowance));
+    const isExecutable = new Set(executables);
+    await mkdir(folder, { recursive: true });
+    await inParallel(files, async ([path, file]) => {
+      const place = join(folder, path);
+      await mkdir(dirname(place), { recursive: true });
+      await this.#ensure(place, file, async (draft) => {
+        await copyFile(join(this.#root, file), draft, constants.COPYFILE_FICLONE);
+        await chmod(draft, isExecutable.has(path) ? 0o755 : 0o644);
+      });
+    });
+    await touch(folder);
+    return folder;
+  }
+
+  #fetch(hash: string, ask: Ask, allowance: { bytes: number }): Promise<void> {
+    async function* chunks(): AsyncGenerator<Buffer> {
+      for (let offset = 0, size = CHUNK_BYTES; size === CHUNK_BYTES; offset += size) {
+        const chunk = Buffer.from(String(await ask({ type: 'chunk', hash, offset })), 'base64');
+        size = chunk.length;
+        allowance.bytes -= size;
+        if (allowance.bytes < 0) throw new RamifyError(`The task is larger than ${MOST_BYTES / 2 ** 30} GB.`);
+        yield chunk;
+      }
+    }
+    return this.#ensure(join(this.#root, hash), hash, (draft) => writeFile(draft, chunks()));
+  }
+
+  /** A file is put in its place only when it is whole and right, so neither a kill nor another worker can spoil it. */
+  async #ensure(place: string, hash: string, write: (draft: string) => Promise<void>): Promise<void> {
+    if (existsSync(place) && (await hashOf(place)) === hash) return touch(place);
+    const draft = join(this.#root, `draft-${randomUUID()}`);
+    try {
+      await write(draft);
+      if ((await hashOf(draft)) !== hash) throw new RamifyError('A file of the task does not match its hash.');
+      await rename(draft, place);
+    } finally {
+      await rm(draft, { force: true });
+    }
+  }
+
+  async #prune(): Promise<void> {
+    await inParallel(await readdir(this.#root), async (name) => {
+      const path = join(this.#root, name);
+      const info = await stat(path).catch(() => undefined);
+      if (info && Date.now() - info.mtimeMs > KEPT_MS) await rm(path, { recursive: true, force: true });
+    });
+  }
+}
+
+const touch = (path: string): Promise<void> => utimes(path, new Date(), new Date());
+
+async function inParallel<T>(items: readonly T[], work: (item: T) => Promise<void>): Promise<void> {
+  const queue = new PQueue({ concurrency: FILES_AT_ONCE });
+  await queue.addAll(items.map((item) => () => work(item))).finally(() => queue.clear());
+}
