@@ -47,6 +47,8 @@ interface Findings {
   readonly metrics?: Metrics;
   /** Text from the evaluator, such as its output, that a later prompt may show. */
   readonly artifacts?: Readonly<Record<string, string>>;
+  /** How many evaluations a queue's workers had room for. It is journalled, so a replay widens its search alike. */
+  readonly places?: number;
 }
 
 export interface Score extends Findings {

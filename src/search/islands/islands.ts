@@ -9,7 +9,7 @@ import { Stopping, type StoppingRules } from './stopping.ts';
 
 export interface IslandsSettings extends StoppingRules {
   readonly iterations: number;
-  /** Iterations under way at once. */
+  /** Iterations under way at once, and one more for each further place on a queue's workers. */
   readonly strands: number;
   readonly islands: number;
   /** The most programs that an island keeps. */
@@ -47,14 +47,21 @@ export function* islandsPlan(
   /** The latest failed child, for each island that has not been shown it. */
   const failures = new Map<Island, Candidate>();
   const challengers = new Set<string>();
+  const evaluated = new Set<string>();
   let best: Scored | undefined;
   let iteration = stored.filter(({ parents }) => parents.length > 0).length;
+  let strands = 0;
+  let places = 1;
 
   const isBetter = (candidate: Candidate): candidate is Scored =>
     isScored(candidate) && candidate.evaluation.score > (best?.evaluation.score ?? -Infinity);
 
   function* scored(candidate: Candidate): Plan<Candidate> {
-    return candidate.evaluation ? candidate : yield* ask({ kind: 'score', candidate });
+    if (candidate.evaluation) return candidate;
+    const result = yield* ask({ kind: 'score', candidate });
+    // A repeat is given an old evaluation, whose count is out of date.
+    if (evaluated.size < evaluated.add(candidate.program.canonical).size) places = result.evaluation?.places ?? 1;
+    return result;
   }
 
   /** A would-be best is scored again, and only once: a copy of it gets no further try at a lucky score. */
@@ -106,8 +113,20 @@ export function* islandsPlan(
     stopping.sawIteration(ok(child));
   }
 
+  /** Strands branch and end as workers come and go. */
   function* strand(start: Candidate): Plan<void> {
-    while (iteration < settings.iterations && !stopping.ending) yield* iterate(iteration++, start);
+    while (iteration < settings.iterations && !stopping.ending) {
+      const wanted = settings.strands + places - 1;
+      if (strands > wanted) break;
+      if (strands === wanted) yield* iterate(iteration++, start);
+      else {
+        const branches = Array.from({ length: wanted - strands + 1 }, () => strand(start));
+        strands = wanted;
+        yield* together(branches);
+        return;
+      }
+    }
+    strands--;
   }
 
   const start = yield* scored(stored[0] ?? (yield* ask({ kind: 'adopt', program: task.roots[0]! })));
@@ -126,6 +145,7 @@ export function* islandsPlan(
     stopping.sawCandidate(confirmed);
   }
 
-  yield* together(Array.from({ length: settings.strands }, () => strand(start)));
+  strands = 1;
+  yield* strand(start);
   return stopping.ending ?? { status: 'complete' };
 }
