@@ -1,7 +1,7 @@
 import { Random } from '../common/random.ts';
 import type { Language } from '../language/language.ts';
 import type { Graph } from './graph.ts';
-import { editDistances, type Sequence, WORD_BITS } from './levenshtein.ts';
+import { eachEditDistance, editDistance, type Sequence, WORD_BITS } from './levenshtein.ts';
 import type { Trace } from './trace.ts';
 
 /** How a mean was estimated where the exact one would take too long. */
@@ -120,18 +120,15 @@ export class Distances {
     // The longer of two programs goes into the bit vectors, where its length costs least.
     const ordered = states.toSorted((a, b) => this.#size(a) - this.#size(b));
     const sequences = ordered.map((state) => this.#sequence(state));
-    sequences.forEach((pattern, row) => {
-      const edits = editDistances(pattern, sequences.slice(0, row), this.#symbols.size);
-      for (let column = 0; column < row; column++) {
-        visit(ordered[row]!, ordered[column]!, edits[column]! / Math.max(1, pattern.length, sequences[column]!.length));
-      }
-    });
+    eachEditDistance(sequences, this.#symbols.size, (row, column, edits) =>
+      visit(ordered[row]!, ordered[column]!, edits / Math.max(1, sequences[row]!.length, sequences[column]!.length)),
+    );
   }
 
   #between(one: number, other: number): number {
     if (one === other) return 0;
-    const [pattern, text] = [this.#sequence(one), this.#sequence(other)];
-    return editDistances(pattern, [text], this.#symbols.size)[0]! / Math.max(1, pattern.length, text.length);
+    const [first, second] = [this.#sequence(one), this.#sequence(other)];
+    return editDistance(first, second, this.#symbols.size) / Math.max(1, first.length, second.length);
   }
 
   #sequence(state: number): Sequence {
@@ -139,9 +136,7 @@ export class Distances {
     if (known) return known;
     const symbols = this.#symbols;
     const tokens = this.#language.tokens(this.#trace.programs[this.#trace.firsts[state]!]!);
-    const sequence = new Int32Array(
-      tokens.map((token) => symbols.get(token) ?? symbols.set(token, symbols.size).size - 1),
-    );
+    const sequence = tokens.map((token) => symbols.get(token) ?? symbols.set(token, symbols.size).size - 1);
     this.#sequences.set(state, sequence);
     return sequence;
   }
