@@ -1,5 +1,5 @@
 import { Random } from '../common/random.ts';
-import type { Graph } from './graph.ts';
+import type { Edge, Graph } from './graph.ts';
 
 /** The simple cycles of a graph. A self-loop has length 1. */
 export interface Cycles {
@@ -26,15 +26,16 @@ export const cycleBudget = ({ edges }: Graph, effort = 1): number =>
 
 export function countCycles(graph: Graph, budget = cycleBudget(graph)): Cycles {
   const { forward, backward } = hubsFirst(graph);
-  const { counts, workLeft } = new Search(forward, backward, graph.nodes, budget);
+  const nodes = forward.offsets.length - 1;
+  const { counts, workLeft } = new Search(forward, backward, nodes, budget);
   counts[1] = graph.edges.filter(({ from, to }) => from === to).length;
   if (workLeft >= 0) return { ...tally(counts), exact: true };
 
   // A search that was cut off has met mostly long cycles. The short ones say more, so count them in full.
   let exactUpTo = 1;
-  for (let work = budget / 2; exactUpTo < graph.nodes; exactUpTo++) {
+  for (let work = budget / 2; exactUpTo < nodes; exactUpTo++) {
     const short = new Search(forward, backward, exactUpTo + 1, work);
-    work = short.workLeft - graph.nodes;
+    work = short.workLeft - nodes;
     if (work < 0) break;
     counts[exactUpTo + 1] = short.counts[exactUpTo + 1]!;
   }
@@ -49,17 +50,37 @@ function tally(counts: Int32Array): Pick<Cycles, 'count' | 'byLength'> {
   return { count: counts.reduce((sum, count) => sum + count, 0), byLength };
 }
 
-/** Drops self-loops and renumbers the nodes, hubs first and the rest shuffled, so that the graph falls apart early. */
-function hubsFirst({ nodes, edges }: Graph): { forward: Adjacency; backward: Adjacency } {
+/** The edges that are left when nodes with no way out are taken away, again and again: most of a lineage is such. */
+function withoutDeadEnds({ nodes, edges }: Graph): Edge[] {
   const links = edges.filter(({ from, to }) => from !== to);
-  const degrees = new Int32Array(nodes);
+  const { offsets, targets } = adjacency(
+    nodes,
+    links.map(({ to }) => to),
+    links.map(({ from }) => from),
+  );
+  const waysOut = new Int32Array(nodes);
+  for (const { from } of links) waysOut[from]!++;
+  const dead: number[] = [];
+  for (let node = 0; node < nodes; node++) if (waysOut[node] === 0) dead.push(node);
+  for (let node = dead.pop(); node !== undefined; node = dead.pop())
+    for (let edge = offsets[node]!; edge < offsets[node + 1]!; edge++)
+      if (--waysOut[targets[edge]!]! === 0) dead.push(targets[edge]!);
+  return links.filter(({ to }) => waysOut[to]! > 0);
+}
+
+/** Renumbers the nodes that may be on a longer cycle, hubs first and the rest shuffled, so that the graph falls apart early. */
+function hubsFirst(graph: Graph): { forward: Adjacency; backward: Adjacency } {
+  const links = withoutDeadEnds(graph);
+  const degrees = new Int32Array(graph.nodes);
+  const linked: number[] = [];
   for (const { from, to } of links) {
-    degrees[from]!++;
-    degrees[to]!++;
+    if (degrees[from]!++ === 0) linked.push(from);
+    if (degrees[to]!++ === 0) linked.push(to);
   }
-  const ranks = new Int32Array(nodes);
-  const order = new Random(0).sample([...degrees.keys()], nodes).sort((a, b) => degrees[b]! - degrees[a]!);
-  for (const [rank, node] of order.entries()) ranks[node] = rank;
+  const nodes = linked.length;
+  const ranks = new Int32Array(graph.nodes);
+  const order = new Random(0).sample(linked, nodes).sort((a, b) => degrees[b]! - degrees[a]!);
+  for (let rank = 0; rank < nodes; rank++) ranks[order[rank]!] = rank;
   const tails = links.map(({ from }) => ranks[from]!);
   const heads = links.map(({ to }) => ranks[to]!);
   return { forward: adjacency(nodes, tails, heads), backward: adjacency(nodes, heads, tails) };
@@ -91,7 +112,7 @@ class Search {
   /** By length. */
   readonly counts: Int32Array;
   /** Negative if the search was cut off. */
-  workLeft: number;
+  workLeft = 0;
   readonly #forward: Adjacency;
   readonly #backward: Adjacency;
   readonly #longest: number;
@@ -106,7 +127,8 @@ class Search {
   constructor(forward: Adjacency, backward: Adjacency, longest: number, budget: number) {
     const nodes = forward.offsets.length - 1;
     this.counts = new Int32Array(longest + 2);
-    this.workLeft = budget;
+    // A fraction here would be allocated anew at each step.
+    this.workLeft = Math.min(budget, 2 ** 30) | 0;
     this.#forward = forward;
     this.#backward = backward;
     this.#longest = longest;
@@ -128,10 +150,12 @@ class Search {
     const region = [root];
     this.#status[root] = FREE;
     this.#stepsToRoot[root] = 0;
-    for (const node of region) {
+    for (let next = 0; next < region.length; next++) {
+      const node = region[next]!;
       const steps = this.#stepsToRoot[node]! + 1;
       if (steps >= this.#longest) break;
-      for (let edge = offsets[node]!; edge < offsets[node + 1]!; edge++, this.workLeft--) {
+      this.workLeft -= offsets[node + 1]! - offsets[node]!;
+      for (let edge = offsets[node]!; edge < offsets[node + 1]!; edge++) {
         const source = targets[edge]!;
         if (source < root || this.#status[source] === FREE) continue;
         this.#status[source] = FREE;

@@ -1,9 +1,8 @@
-import { hash } from 'node:crypto';
 import type { Candidate } from '../lineage/candidate.ts';
 import type { Run } from '../lineage/run.ts';
 import { type ApartKind, intakeOf } from './intake.ts';
 import { groupBy } from './statistics.ts';
-import { statesOf } from './trace.ts';
+import { keyOf, statesOf } from './trace.ts';
 
 /** From the strictest to the loosest; a repeat at one level is a repeat at the next. */
 export const SAMENESS = ['exact', 'canonical', 'skeleton'] as const;
@@ -66,7 +65,7 @@ export function visitsOf(run: Records): Visit[] {
   const texts = new Set<string>();
   const costOf = costsOf(run);
   return run.candidates.map((candidate, position) => {
-    const exact = texts.size === texts.add(hash('sha1', candidate.program.text)).size;
+    const exact = texts.size === texts.add(keyOf(candidate.program.text)).size;
     const [canonical, skeleton] = [isSeen(levels.canonical, position), isSeen(levels.skeleton, position)];
     return { candidate, isRepeat: { exact, canonical, skeleton }, cost: costOf(candidate) };
   });

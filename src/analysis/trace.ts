@@ -29,13 +29,17 @@ export interface Trace extends States {
 // V8 hashes longer strings by their length alone, which would make a Map of large programs quadratic.
 const LONGEST_HASHED_STRING = 16_383;
 
+/** What stands for a text in a Map or a Set. */
+export function keyOf(text: string): string {
+  return text.length > LONGEST_HASHED_STRING ? hash('sha256', text) : text;
+}
+
 export function statesOf(programs: readonly Program[], level: Level): States {
   const numbers = new Map<string, number>();
   const firsts: number[] = [];
   const visits: number[] = [];
   const states = programs.map((program, position) => {
-    const form = level === 'program' ? program.canonical : program.skeleton;
-    const key = form.length > LONGEST_HASHED_STRING ? hash('sha256', form) : form;
+    const key = keyOf(level === 'program' ? program.canonical : program.skeleton);
     let state = numbers.get(key);
     if (state === undefined) {
       state = firsts.push(position) - 1;

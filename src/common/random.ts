@@ -47,7 +47,9 @@ export class Random {
     const size = Math.min(count, pool.length);
     for (let index = 0; index < size; index++) {
       const other = index + this.below(pool.length - index);
-      [pool[index], pool[other]] = [pool[other]!, pool[index]!];
+      const chosen = pool[other]!;
+      pool[other] = pool[index]!;
+      pool[index] = chosen;
     }
     return pool.slice(0, size);
   }

@@ -1,3 +1,4 @@
+import { keyOf } from '../analysis/trace.ts';
 import type { Candidate, Evaluation } from '../lineage/candidate.ts';
 import { evaluated } from '../lineage/candidate-of.ts';
 import type { ScoreRequest } from '../lineage/request.ts';
@@ -20,7 +21,7 @@ export function scorer(
   signal: AbortSignal,
 ): (request: ScoreRequest, id: number) => Response<Candidate> {
   const known = new Map<string, Known>();
-  for (const { program, evaluation } of stored) if (evaluation) known.set(program.canonical, { evaluation });
+  for (const { program, evaluation } of stored) if (evaluation) known.set(keyOf(program.canonical), { evaluation });
 
   function evaluate({ candidate }: ScoreRequest, id: number): Known {
     const run = (): Evaluation | Promise<Evaluation> => problem.evaluate(candidate.program, signal);
@@ -31,9 +32,10 @@ export function scorer(
 
   return (request, id) => {
     const { candidate } = request;
-    const cached = request.again ? undefined : known.get(candidate.program.canonical);
+    const key = keyOf(candidate.program.canonical);
+    const cached = request.again ? undefined : known.get(key);
     const entry = cached ?? evaluate(request, id);
-    if (!cached) known.set(candidate.program.canonical, entry);
+    if (!cached) known.set(key, entry);
     return whenReady(entry.evaluation, (evaluation) => {
       journal.derive('score', candidate.id, storedScore(evaluation, entry.source, cached !== undefined));
       return evaluated(candidate, evaluation);

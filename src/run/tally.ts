@@ -1,3 +1,4 @@
+import { keyOf } from '../analysis/trace.ts';
 import type { Candidate } from '../lineage/candidate.ts';
 import type { JobPlan } from './job.ts';
 
@@ -26,7 +27,7 @@ export class Tally {
 
   saw(candidate: Candidate): Candidate {
     const { program, evaluation } = candidate;
-    this.skeletons.add(program.skeleton);
+    this.skeletons.add(keyOf(program.skeleton));
     if (evaluation?.ok) this.best = Math.max(this.best ?? -Infinity, evaluation.score);
     return candidate;
   }

@@ -84,6 +84,11 @@ export function storedScore(evaluation: Evaluation, source: number | undefined, 
 }
 
 export function restoredEvaluation(stored: StoredEvaluation): Evaluation {
+  return (stored.ok && stored.refined ? { ...stored, refined: restoredProgram(stored.refined) } : stored) as Evaluation;
+}
+
+/** Without what the event says of its source. */
+export function restoredScore(stored: Bodies['score']): Evaluation {
   const { metrics, artifacts } = stored;
   if (!stored.ok) return { ok: false, kind: stored.kind, reason: stored.reason, metrics, artifacts };
   const { score, refined } = stored;

@@ -2,7 +2,7 @@ import type { Call } from '../lineage/call.ts';
 import type { Candidate } from '../lineage/candidate.ts';
 import { evaluated } from '../lineage/candidate-of.ts';
 import type { Baseline, Census, Fallback, Rejection, Run, RunHeader, Settings } from '../lineage/run.ts';
-import { type Bodies, restoredCandidate, restoredEvaluation, type StoredEvent } from './events.ts';
+import { type Bodies, restoredCandidate, restoredScore, type StoredEvent } from './events.ts';
 
 /** Folds one run's events into its records. */
 export class RunLog {
@@ -32,7 +32,7 @@ export class RunLog {
         break;
       case 'score':
         if (!event.body.isCached && event.body.source === undefined) this.#evaluations++;
-        this.#candidates.set(event.key, evaluated(this.#candidates.get(event.key)!, restoredEvaluation(event.body)));
+        this.#candidates.set(event.key, evaluated(this.#candidates.get(event.key)!, restoredScore(event.body)));
         break;
       case 'evaluation':
         this.#evaluations++;

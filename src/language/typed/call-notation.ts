@@ -21,6 +21,7 @@ export function callNotation(set: PrimitiveSet): Notation {
       return syntax.ok ? typeCheck(syntax.value, set) : syntax;
     },
     print,
+    labels: (printed) => printed.match(/[^(),]+/g)!,
     spans: (text) => spansIn(text, set),
     grammar: (maxDepth) => callGrammar(set, maxDepth),
   };

@@ -1,6 +1,6 @@
 import type { Random } from '../../common/random.ts';
 import { leastDepthWith, leastSizeWith, MAX_RANDOM_SIZE } from './definition.ts';
-import type { Primitive, PrimitiveSet, Tree } from './tree.ts';
+import { FixedTree, type Primitive, type PrimitiveSet, type Tree } from './tree.ts';
 
 /** Calibrated so that subtree chains match the means in "Mutation Without Variation", which gives no generator. */
 export const LEAF_CHANCE = 0.46;
@@ -51,13 +51,20 @@ export function treeGenerator(set: PrimitiveSet): TreeGenerator {
     grow(menus.get(type)!, maxDepth, maxSize, random, topLeafChance, leafChance);
 }
 
-function grow(menu: Menu, depth: number, room: number, random: Random, chanceHere: number, chanceBelow: number): Tree {
+function grow(
+  menu: Menu,
+  depth: number,
+  room: number,
+  random: Random,
+  chanceHere: number,
+  chanceBelow: number,
+): FixedTree {
   const choice = choose(menu, Math.max(0, depth), room, random, chanceHere);
   const { primitive } = choice;
   // The arguments share the spare room evenly, so that a tight limit does not make trees lopsided.
   const share = Math.floor(Math.max(0, room - choice.size) / (choice.args.length || 1));
   const args = choice.args.map((arg) => grow(arg, depth - 1, arg.size + share, random, chanceBelow, chanceBelow));
-  return primitive.range ? { primitive, args, value: drawNumber(primitive.range, random) } : { primitive, args };
+  return new FixedTree(primitive, args, primitive.range && drawNumber(primitive.range, random));
 }
 
 function choose(menu: Menu, depth: number, room: number, random: Random, leafChance: number): Choice {

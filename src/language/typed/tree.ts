@@ -46,6 +46,8 @@ export interface Notation {
   /** Reads and type-checks. */
   read(text: string): Checked<Tree>;
   print(tree: Tree): string;
+  /** The words of a printed tree in prefix order, where that needs no reading. */
+  labels?(printed: string): string[];
   /** The outermost stretches of prose that look like attempts at a program, valid or not. */
   spans(text: string): readonly Span[];
   /**
@@ -62,7 +64,7 @@ export interface TypedLanguage extends Language {
   readonly maxDepth: number;
   /** Fails only where the tree lacks a required primitive. */
   fromTree(tree: Tree): Checked<Program>;
-  /** Free for a program that this language made; any other is parsed. */
+  /** Free for a program that `fromTree` made; any other is parsed. */
   treeOf(program: Program): FixedTree;
 }
 
@@ -130,9 +132,11 @@ export class FixedTree implements Tree {
   }
 }
 
-/** V8 keeps a joined string as a tree of its pieces until it is read, and that tree costs far more to keep and to walk. */
+const LONGEST_FLATTENED = 2000;
+
+/** V8 keeps a joined string as a tree of its pieces until it is read, and for a short one that costs more than a copy. */
 function flat(text: string): string {
-  return text.trimEnd();
+  return text.length > LONGEST_FLATTENED ? text : text.trimEnd();
 }
 
 const skeletonOf = ({ skeleton }: FixedTree): string => skeleton;

@@ -2,7 +2,7 @@ import { didYouMean, excerpt } from '../../common/suggest.ts';
 import type { Checked } from '../../lineage/candidate.ts';
 import { fail, ok } from '../../lineage/checked.ts';
 import type { CallSyntax } from './call-syntax.ts';
-import type { Primitive, PrimitiveSet, Tree } from './tree.ts';
+import { FixedTree, type Primitive, type PrimitiveSet } from './tree.ts';
 
 export function signatureOf({ name, args, range }: Primitive): string {
   if (range) return 'a number';
@@ -14,11 +14,13 @@ export function typeCheck(
   syntax: CallSyntax,
   set: PrimitiveSet,
   type = set.root,
-  place = 'The whole program',
-): Checked<Tree> {
+  parent?: Primitive,
+  position = 0,
+): Checked<FixedTree> {
   const fitting = set.byType.get(type)!;
-  const advice = (): string => `${place} must be of type ${type}: ${fitting.map(signatureOf).join(', ')}.`;
-  const value = /^[-+.\d]/.test(syntax.word) ? Number(syntax.word) : undefined;
+  const advice = (): string =>
+    `${parent ? `Argument ${position + 1} of ${parent.name}` : 'The whole program'} must be of type ${type}: ${fitting.map(signatureOf).join(', ')}.`;
+  const value = '+-.0123456789'.includes(syntax.word[0]!) ? Number(syntax.word) : undefined;
   const primitive = value === undefined ? primitiveNamed(syntax.word, set) : fitting.find(({ range }) => range);
   if (!primitive && value !== undefined) return fail('type', `${excerpt(syntax.word)} is a number. ${advice()}`);
   if (!primitive) {
@@ -38,21 +40,20 @@ export function typeCheck(
       `${primitive.name} takes ${wanted} but has ${syntax.args.length}. Write ${signatureOf(primitive)}.`,
     );
   }
-  const args: Tree[] = [];
-  for (const [index, arg] of syntax.args.entries()) {
-    const checked = typeCheck(arg, set, primitive.args[index], `Argument ${index + 1} of ${primitive.name}`);
+  const args: FixedTree[] = [];
+  for (let index = 0; index < syntax.args.length; index++) {
+    const checked = typeCheck(syntax.args[index]!, set, primitive.args[index], primitive, index);
     if (!checked.ok) return checked;
     args.push(checked.value);
   }
   // Adding zero turns -0 into 0, which is how it prints.
-  return ok(value === undefined ? { primitive, args } : { primitive, args, value: value + 0 });
+  return ok(new FixedTree(primitive, args, value === undefined ? value : value + 0));
 }
 
 /** Letter case is forgiven where only one primitive could be meant. */
 export function primitiveNamed(word: string, { byName }: PrimitiveSet): Primitive | undefined {
   const exact = byName.get(word);
-  const matches = exact
-    ? [exact]
-    : [...byName.values()].filter(({ name }) => name.toLowerCase() === word.toLowerCase());
+  if (exact) return exact.range ? undefined : exact;
+  const matches = [...byName.values()].filter(({ name }) => name.toLowerCase() === word.toLowerCase());
   return matches.length === 1 && !matches[0]!.range ? matches[0] : undefined;
 }

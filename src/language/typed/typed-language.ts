@@ -64,9 +64,11 @@ export function typedLanguage(
     treeOf,
     parse(text) {
       const read = notation.read(text);
-      return read.ok ? fromTree(read.value) : read;
+      const program = read.ok ? fromTree(read.value) : read;
+      // Trees that share no nodes would take many times the memory of their texts.
+      return program.ok ? ok({ ...program.value }) : program;
     },
-    tokens: (program) => collectLabels(treeOf(program), []),
+    tokens: (program) => notation.labels?.(program.text) ?? collectLabels(treeOf(program), []),
   };
 }
 

@@ -1,9 +1,8 @@
-import { hash } from 'node:crypto';
 import { scoreOf } from '../../analysis/best.ts';
-import { LEVELS, type Level } from '../../analysis/trace.ts';
+import { keyOf, LEVELS, type Level } from '../../analysis/trace.ts';
 import type { Candidate, Evaluation, Failure, Place } from '../../lineage/candidate.ts';
 import type { Baseline, Ending, Rejection, RunHeader } from '../../lineage/run.ts';
-import { restoredCandidate, restoredEvaluation, type StoredEvent } from '../../store/events.ts';
+import { restoredCandidate, restoredScore, type StoredEvent } from '../../store/events.ts';
 
 /** A valid candidate, or a reply that was meant to be one. */
 export interface Entry extends Place, Pick<Candidate, 'id' | 'parents' | 'operator' | 'model' | 'request'> {
@@ -18,9 +17,6 @@ export interface Entry extends Place, Pick<Candidate, 'id' | 'parents' | 'operat
   /** The request that ran its evaluator. */
   source?: number;
 }
-
-/** Longer forms are kept by their digest, which is quick to look up however many there are. */
-const LONGEST_KEY = 4096;
 
 /** What the view shows of one run. Each event costs the same, however long the run is. */
 export class FollowedRun {
@@ -62,7 +58,7 @@ export class FollowedRun {
         this.#accept(restoredCandidate(event));
         break;
       case 'score':
-        this.#score(this.byId.get(event.key)!, restoredEvaluation(event.body), event.body.source);
+        this.#score(this.byId.get(event.key)!, restoredScore(event.body), event.body.source);
         break;
       case 'estimate': {
         const entry = this.byId.get(event.key)!;
@@ -110,8 +106,7 @@ export class FollowedRun {
     if (operator !== 'start') this.steps++;
     const first = { program: id, skeleton: id };
     for (const level of LEVELS) {
-      const form = level === 'program' ? program.canonical : program.skeleton;
-      const key = form.length > LONGEST_KEY ? hash('sha256', form) : form;
+      const key = keyOf(level === 'program' ? program.canonical : program.skeleton);
       first[level] = this.#firsts[level].get(key) ?? id;
       if (first[level] === id) this.#firsts[level].set(key, id);
       this.curves[level][this.steps] = this.unique(level);
