@@ -28,6 +28,8 @@ test("a study's values may be written as flags take them", async () => {
   const [run, ...more] = await runsOf('operator: Explore\nsteps: "3"\nbehaviours: no\nwithout: narrowing, Moving');
   expect(more).toEqual([]);
   expect(run.plan).toMatchObject({ length: { total: 3 }, behaviours: false, without: ['narrowing', 'moving'] });
+  const swept = await runsOf('operator: subtree\nsteps: ["3", 4]');
+  expect(swept.map(({ plan }) => plan.cell.varied)).toEqual([{ steps: 3 }, { steps: 4 }]);
 });
 
 test('a study is limited in programs, and in the copies of a table that it stores', async () => {

@@ -37,7 +37,7 @@ export function sheetOf(file: string, target: string, source: string): Sheet {
     if (named < 0) named = rows.findIndex((row) => namesTarget(row) && !row.cells.some(isNumeral));
     // A faulty first row of data is no header.
     const wordy = above.findLastIndex(({ cells }) => filled(cells) > 1 && !cells.some(isNumeral));
-    const header = [named, wordy].find((index) => index >= 0) ?? above.length - 1;
+    const header = [named, wordy].find((index) => index >= 0) ?? Math.max(0, above.length - 1);
     return { delimiter, hasData: firstData >= 0, header, isNamed: named >= 0 };
   });
   const { delimiter, header } =

@@ -116,7 +116,10 @@ function valuesOf({ settings, runs }: Combination, keys: readonly string[], mode
   const heeded = keys.filter((key) => plan.models.length > 0 || !NEED_A_MODEL.includes(key));
   return new Map(
     heeded.map((key) => {
-      const value = settings[key] ?? stated[key];
+      const given = settings[key] ?? stated[key];
+      // "4" and "LLM" go by what they were read as.
+      const value =
+        typeof given === 'string' && given.trim().toLowerCase() === String(stated[key]) ? stated[key] : given;
       return [key, (key === 'model' && modelNames.get(value)) || shown(value)];
     }),
   );

@@ -76,6 +76,7 @@ test('headers become variable names', () => {
 });
 
 test.each([
+  ['a long run of empty rows at the top', `${'\n'.repeat(300)}${clean}`],
   ['a preamble with numbers', `Logger,A7\nLat,52.1,Lon,13.4\n${clean}`],
   ['a label that begins with a digit', eachLine((line, i) => `${['name', '3M'][i] ?? 'Acme'},${line}`)],
   ['units in full-width brackets', clean.replace('a,b,y', 'a （m）,b,y （s）')],
