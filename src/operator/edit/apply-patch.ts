@@ -64,7 +64,7 @@ function withinMarkers(edited: Lines, parent: Lines): Checked<Lines> {
     fixed
       .flat()
       .filter((line) => !isBlank(line))
-      .map((line) => (markerIn(line) && !/\w.*EVOLVE/.test(line) ? markerIn(line) : line.trimEnd()))
+      .map((line) => (markerIn(line) && !/^\W*\w.*EVOLVE/.test(line) ? markerIn(line) : line.trimEnd()))
       .join('\n');
   if (after.ok && key(after.value.fixed) === key(before.fixed)) return ok(withBlocks(before, after.value.blocks));
   return fail('patch', `It changes a marker or a line outside the markers. ${OUTSIDE}`);

@@ -16,23 +16,33 @@ const SAYS_UNCHANGED = /\b(unchanged|no changes?|same as (before|above|(the )?or
 
 /** Fails code in which a placeholder such as "... rest unchanged" stands for lines of the parent. */
 export function elisionFailure(child: Lines, parent: Lines): Failure | undefined {
+  return elisionCheck(parent)(child);
+}
+
+/** As `elisionFailure`, for many pieces of code with one parent. */
+export function elisionCheck(parent: Lines): (child: Lines) => Failure | undefined {
   const known = new Set(parent.map((line) => line.trim()));
-  const kept = new Set(child.map((line) => line.trim()));
   const code = parent.filter(isCode).map((line) => line.trim());
   const predecessors = new Map(code.map((line, index) => [line, code[index - 1]]));
-  let next: string | undefined;
-  for (const written of child.toReversed()) {
-    const line = written.slice(0, 300);
-    if (!known.has(written.trim())) {
-      const isEmptyBody = !next || indentOf(next) < indentOf(line) || next.trim() === 'pass';
-      // Models also write "the rest is unchanged" above code that they then give in full.
-      const goesOn = (): boolean => !isEmptyBody && kept.has(predecessors.get(next!.trim()) ?? '\n');
-      const isClaim = isComment(line) && (STANDS_FOR_CODE.test(line) || (isEmptyBody && SAYS_UNCHANGED.test(line)));
-      const isStub = /^\s*pass\s+#/.test(line) && (STANDS_FOR_CODE.test(line) || SAYS_UNCHANGED.test(line));
-      if (DOTS_ALONE.test(line) || (DOTS.test(line) && OMISSION.test(line)) || isStub || (isClaim && !goesOn()))
-        return fail('patch', `"${excerpt(line.trim())}" stands for code that was left out. Write every line in full.`);
+  return (child) => {
+    const kept = new Set(child.map((line) => line.trim()));
+    let next: string | undefined;
+    for (const written of child.toReversed()) {
+      const line = written.slice(0, 300);
+      if (!known.has(written.trim())) {
+        const isEmptyBody = !next || indentOf(next) < indentOf(line) || next.trim() === 'pass';
+        // Models also write "the rest is unchanged" above code that they then give in full.
+        const goesOn = (): boolean => !isEmptyBody && kept.has(predecessors.get(next!.trim()) ?? '\n');
+        const isClaim = isComment(line) && (STANDS_FOR_CODE.test(line) || (isEmptyBody && SAYS_UNCHANGED.test(line)));
+        const isStub = /^\s*pass\s+#/.test(line) && (STANDS_FOR_CODE.test(line) || SAYS_UNCHANGED.test(line));
+        if (DOTS_ALONE.test(line) || (DOTS.test(line) && OMISSION.test(line)) || isStub || (isClaim && !goesOn()))
+          return fail(
+            'patch',
+            `"${excerpt(line.trim())}" stands for code that was left out. Write every line in full.`,
+          );
+      }
+      if (isCode(line)) next = line;
     }
-    if (isCode(line)) next = line;
-  }
-  return undefined;
+    return undefined;
+  };
 }

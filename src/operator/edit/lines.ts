@@ -1,6 +1,8 @@
 export type Lines = readonly string[];
 
 const TAB_WIDTH = 4;
+/** A shift applies to every line, so one absurd margin could multiply a reply's size. */
+const MAX_INDENT = 200;
 const COMMENT = /^\s*(#(?![a-z[])|\/\/|\/\*|\*(\s|\/|$)|<!--)/;
 
 export function linesOf(text: string): string[] {
@@ -32,12 +34,14 @@ export function indentOf(line: string): number {
   return /^[ \t]*/.exec(line)![0].replaceAll('\t', ' '.repeat(TAB_WIDTH)).length;
 }
 
-/** The line at another indentation, in tabs if the lines around it use them. */
-export function indented(line: string, width: number, around: Lines): string {
-  if (isBlank(line)) return line;
-  const spaces = ' '.repeat(Math.max(0, Math.round(width)));
+/** Gives a line another indentation, in tabs if the lines around it use them. */
+export function indenter(around: Lines): (line: string, width: number) => string {
   const usesTabs = around.find((other) => /^\s+\S/.test(other))?.startsWith('\t');
-  return (usesTabs ? spaces.replaceAll(' '.repeat(TAB_WIDTH), '\t') : spaces) + line.trimStart();
+  return (line, width) => {
+    if (isBlank(line)) return line;
+    const spaces = ' '.repeat(Math.max(0, Math.min(MAX_INDENT, Math.round(width))));
+    return (usesTabs ? spaces.replaceAll(' '.repeat(TAB_WIDTH), '\t') : spaces) + line.trimStart();
+  };
 }
 
 /** Where a run of lines occurs in others. */

@@ -1,6 +1,6 @@
 import { closest } from 'fastest-levenshtein';
 import { excerpt } from '../../common/suggest.ts';
-import { indented, indentOf, isBlank, type Lines, occurrences, squeezed, withoutBlankEnds } from './lines.ts';
+import { indenter, indentOf, isBlank, type Lines, occurrences, squeezed, withoutBlankEnds } from './lines.ts';
 import type { Edit } from './read-patch.ts';
 
 /** A place where an edit's old lines were found. */
@@ -66,17 +66,18 @@ function refit(replace: Lines, sought: Lines, actual: Lines): Lines | undefined 
   const [first = '', ...others] = replace;
   if (indentOf(first) === to[0] && from[0] !== to[0]) return replace;
 
+  const indented = indenter(actual);
   const restAgrees = from.every((width, index) => index === 0 || width === to[index]);
   const restIsInPlace = !/[:{([,]\s*$/.test(first) && others.every((line) => isBlank(line) || indentOf(line) >= to[0]!);
   const lostFirstIndent = from[0]! < to[0]! && restAgrees && (sought.length > 1 || restIsInPlace);
-  if (lostFirstIndent) return replace.map((line, index) => (index > 0 ? line : indented(line, to[0]!, actual)));
+  if (lostFirstIndent) return replace.map((line, index) => (index > 0 ? line : indented(line, to[0]!)));
 
   const level = from.findIndex((width) => width !== from[0]);
   const scale = level < 0 ? 1 : (to[level]! - to[0]!) / (from[level]! - from[0]!);
   const fit = (width: number): number => to[0]! + (width - from[0]!) * scale;
   if (scale <= 0 || from.some((width, index) => fit(width) !== to[index])) return undefined;
   const kept = new Map(sought.map((line, index) => [line, actual[index]!]));
-  return replace.map((line) => kept.get(line) ?? indented(line, fit(indentOf(line)), actual));
+  return replace.map((line) => kept.get(line) ?? indented(line, fit(indentOf(line))));
 }
 
 /** The lines that a failed search most likely meant, and how many of its lines they share. */

@@ -3,8 +3,8 @@ import type { Checked, Failure } from '../../lineage/candidate.ts';
 import { fail, ok } from '../../lineage/checked.ts';
 import { OUTSIDE } from './apply-patch.ts';
 import { definitionIn, definitionsIn, fragmentFailure } from './definitions.ts';
-import { elisionFailure } from './elision.ts';
-import { indented, indentOf, isBlank, isCode, type Lines, squeezed, withoutBlankEnds } from './lines.ts';
+import { elisionCheck, elisionFailure } from './elision.ts';
+import { indenter, indentOf, isBlank, isCode, type Lines, squeezed, withoutBlankEnds } from './lines.ts';
 import { cutAtMarkers, isMarked, markerIn, type Sections, sectionsOf, withBlocks } from './markers.ts';
 
 /** A line that counts when fixed text is compared. */
@@ -54,7 +54,10 @@ function withBothMarkers(code: Lines, { fixed: [head = [], tail = []] }: Section
   const tailLengths = after.flatMap(({ line }, at) => (closesHead && at > 0 && definitionIn(line) ? [at] : []));
   // Closing brackets alone are the tail only if the head that they close is there too.
   if (closesHead || after.some(({ key }) => /\w/.test(key))) tailLengths.push(after.length);
-  const tailLength = tailLengths.findLast((length) => length > 0 && agree(after.slice(0, length), own.slice(-length)));
+  const tailLength = tailLengths.findLast(
+    (length) =>
+      length > 0 && own.at(-length)?.key === after[0]!.key && agree(after.slice(0, length), own.slice(-length)),
+  );
 
   const lines = [...code];
   if (!markers.includes('END')) {
@@ -70,11 +73,12 @@ function changedOutside(given: Lines, fixed: Lines): Failure | undefined {
   const original = statements(fixed)
     .map(({ key }) => key)
     .join('');
+  const elision = elisionCheck(fixed);
   let at = 0;
   let mayJump = true;
   let previous = -1;
   for (const { index, line, key } of statements(given)) {
-    mayJump ||= given.slice(previous + 1, index).some((skipped) => elisionFailure([skipped], fixed));
+    mayJump ||= given.slice(previous + 1, index).some((skipped) => elision([skipped]));
     at = mayJump ? original.indexOf(key, at) : original.startsWith(key, at) ? at : -1;
     if (at < 0) return outsideFailure(line);
     at += key.length;
@@ -113,7 +117,9 @@ function statements(lines: Lines): Statement[] {
     const isDocstring = inDocstring || /^\s*"""/.test(line);
     if (isDocstring && line.split('"""').length === 2) inDocstring = !inDocstring;
     if (isDocstring || !isCode(line) || markerIn(line) || line.trim() === '...') return [];
-    const key = squeezed(line.replace(/\s(#|\/\/ )[^"']*$/, '')).replaceAll("'", '"');
+    const unquoted = Math.max(line.lastIndexOf('"'), line.lastIndexOf("'")) + 1;
+    const code = line.slice(0, unquoted) + line.slice(unquoted).replace(/\s(#|\/\/ ).*/s, '');
+    const key = squeezed(code).replaceAll("'", '"');
     return [{ index, line, key }];
   });
 }
@@ -124,7 +130,8 @@ function fit(block: Lines, old: Lines, isPython: boolean): Lines {
     .map((lines) => lines.find(isCode))
     .map((line) => (line === undefined ? undefined : indentOf(line)));
   const shift = isPython ? wanted - written : 0;
-  const lines = withoutBlankEnds(block).map((line) => (shift ? indented(line, indentOf(line) + shift, old) : line));
+  const indented = indenter(old);
+  const lines = withoutBlankEnds(block).map((line) => (shift ? indented(line, indentOf(line) + shift) : line));
   const first = old.findIndex((line) => !isBlank(line));
   return [...old.slice(0, Math.max(0, first)), ...lines, ...old.slice(old.findLastIndex((line) => !isBlank(line)) + 1)];
 }

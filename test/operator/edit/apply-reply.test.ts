@@ -255,3 +255,14 @@ test('a rewrite that could not run for want of a helper, a module or a constant 
   ])
     expect(bare(fence(sound)).ok, sound).toBe(true);
 });
+
+// At these lengths, quadratic work would outlast the runner's patience.
+test('long replies take linear time', async () => {
+  const marks = apply(fence(BLOCK.replace('total = 0', `total = 0${' #'.repeat(400_000)}'`)));
+  expect(marks.ok).toBe(true);
+  const marker = edit('# EVOLVE-BLOCK-END', `# evolve-block-end ${'a'.repeat(800_000)}`);
+  expect(apply(marker)).toEqual(child(PARENT));
+  const head = Array.from({ length: 30_000 }, (_, index) => `v${index}\n`).join('');
+  const long = await editorOf({ 'main.txt': head + PARENT });
+  expect(long(fence(head.replaceAll('\n', '\n# note\n') + CHILD))).toEqual(child(head + CHILD));
+});
