@@ -1,4 +1,3 @@
-# ramify evolve --example bin-packing
 program: priority.js
 evaluator: evaluate.js
 description: >

@@ -1,4 +1,3 @@
-# ramify evolve --example circle-packing
 program: packing.py
 evaluator: evaluate.py
 description: >

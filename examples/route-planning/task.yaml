@@ -1,4 +1,3 @@
-# ramify evolve --example route-planning
 files: [construct.py, improve.py]
 score: python3 score.py
 description: >

@@ -4,6 +4,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { addAudit } from './commands/audit.ts';
 import { addChain } from './commands/chain.ts';
 import { addEvolve } from './commands/evolve.ts';
+import { addInit } from './commands/init.ts';
 import { addPrompts } from './commands/prompts.ts';
 import { addRace } from './commands/race.ts';
 import { addStoredRunCommands } from './commands/stored.ts';
@@ -36,6 +37,7 @@ for (const add of [
   addStoredRunCommands,
   addView,
   addWorker,
+  addInit,
   addPrompts,
 ])
   add(program);

@@ -30,7 +30,7 @@ export async function planEvolution({ task, example, ...given }: Settings, hooks
     : (await import('../generational/plan.ts')).planGenerational(options, hooks);
 }
 
-function exampleFile(name: string): string {
+export function exampleFile(name: string): string {
   const fileOf = (example: string): string => packagePath('examples', example, 'task.yaml');
   const names = readdirSync(packagePath('examples')).filter((example) => isFile(fileOf(example)));
   if (names.includes(name.toLowerCase())) return fileOf(name.toLowerCase());
