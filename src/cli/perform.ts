@@ -76,10 +76,11 @@ function closingWords({ verdict, report, out, runs, unanswered }: Result, queue:
   return `${verdict.trimEnd()}${lost}\n\nReport: ${report}${hint}`;
 }
 
-/** The library names an option as `maxCalls`; here the user typed `--max-calls`. */
-function withFlagNames(message: string, { options }: Command): string {
+/** The library names an option as `maxCalls`, as a file does; on the command line the user typed `--max-calls`. */
+function withFlagNames(message: string, command: Command): string {
+  const typed = command.options.filter((option) => command.getOptionValueSource(option.attributeName()) === 'cli');
   return message.replace(
     /^\w+(?=[:.])/gm,
-    (key) => options.find((option) => option.attributeName() === key)?.long ?? key,
+    (key) => typed.find((option) => option.attributeName() === key)?.long ?? key,
   );
 }

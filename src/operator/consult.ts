@@ -1,3 +1,4 @@
+import { MAX_REPLY_LENGTH } from '../common/limits.ts';
 import type { Random } from '../common/random.ts';
 import { excerpt } from '../common/suggest.ts';
 import type { Prompt, Reply } from '../lineage/call.ts';
@@ -5,7 +6,7 @@ import type { Checked, Failure, FailureKind } from '../lineage/candidate.ts';
 import { fail, ok } from '../lineage/checked.ts';
 import type { ModelSettings } from '../model/settings.ts';
 import type { Desk } from './operator.ts';
-import { withoutReasoning } from './reply-text.ts';
+import { TOO_LONG, withoutReasoning } from './reply-text.ts';
 import { render, type Templates } from './templates.ts';
 
 /** A checked reply. A failure may carry the program that the reply attempted. */
@@ -105,6 +106,7 @@ async function consultOne<T>(
 
 function read<T>(reply: Reply, said: string, model: ModelSettings, consultation: Consultation<T>): Reading<T> {
   if (reply.finish === 'overflow') return tooLong(model);
+  if (said.length > MAX_REPLY_LENGTH) return TOO_LONG;
   // What stands in a cut-off reply may be a draft or an echo of the parent, so no whole program is taken from it.
   if (reply.finish === 'length') {
     const parts = consultation.readsCutOff ? consultation.read(said) : undefined;

@@ -2,7 +2,8 @@ import { readdirSync } from 'node:fs';
 import { basename } from 'node:path';
 import Mustache, { type TemplateSpans } from 'mustache';
 import { InputError, messageOf } from '../common/errors.ts';
-import { readText } from '../common/files.ts';
+import { readLines } from '../common/files.ts';
+import { MAX_MEGABYTES } from '../common/limits.ts';
 import { packagePath } from '../common/package.ts';
 import { didYouMean } from '../common/suggest.ts';
 
@@ -50,7 +51,9 @@ export function render(template: string, values: object): string {
 }
 
 function readTemplate(path: string): string {
-  return readText(path, 4).replaceAll('\r\n', '\n');
+  const text = readLines(path, MAX_MEGABYTES.text);
+  if (text.trim() === '') throw new InputError(`The prompt in ${path} is empty.`);
+  return text;
 }
 
 function placeholdersIn(name: string, template: string): string[] {

@@ -3,7 +3,8 @@ import { validate } from '../common/validate.ts';
 import { planModels } from '../model/plan.ts';
 import { type ModelSettings, modelSettingsSchema } from '../model/settings.ts';
 import { isEmbedded } from '../model/spec.ts';
-import { type Limits, limitsShape } from './limits.ts';
+import type { JobPlan } from './job.ts';
+import { type Limits, limitsShape, refuseLongWork } from './limits.ts';
 
 const MAX_REPEATS = 10_000;
 
@@ -84,7 +85,11 @@ export function modelFacts([main, fallback]: readonly ModelSettings[], hasGramma
 }
 
 /** One run for each repeat, with seeds that count up. */
-export function repeated<T>({ seed, repeats }: RunOptions, run: T): (T & { seed: number })[] {
+export function repeated<T extends { readonly plan: JobPlan }>(
+  { seed, repeats }: RunOptions,
+  run: T,
+): (T & { seed: number })[] {
+  refuseLongWork(Array(repeats).fill(run.plan));
   return Array.from({ length: repeats }, (_, index) => ({ ...run, seed: seed + index }));
 }
 

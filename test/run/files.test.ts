@@ -11,6 +11,8 @@ import { csvLines } from '../../src/store/export.ts';
 import { scoreOf } from '../../src/store/peers/peer-run.ts';
 import { parsePythonJson } from '../../src/store/peers/python-json.ts';
 import { readPeerRun } from '../../src/store/peers/recognise.ts';
+import { ramify } from '../support/cli.ts';
+import { startProvider } from '../support/provider.ts';
 import { scratch } from '../support/scratch.ts';
 
 const fileOf = (name, text, others = {}) => join(scratch({ [name]: text, ...others }), name);
@@ -69,4 +71,24 @@ test('a log is limited in nesting, in the length of a line and in unreadable row
   const read = (text) => readPeerRun(fileOf('trace.jsonl.gz', gzipSync(text, { level: 1 })));
   await expect(read(Buffer.alloc(65 * 2 ** 20))).rejects.toThrow('64 MB in one line');
   await expect(read('x\n'.repeat(20_000))).rejects.toThrow('10,000 unreadable rows');
+});
+
+test('a fault is named by its flag only where the flag was typed', async () => {
+  const folder = scratch({ 'my task.yaml': 'problem: forage\nmaps: ten' });
+  const { stderr } = await ramify(folder, ['evolve', 'my task.yaml', '--population', '0']);
+  expect(stderr).toMatch(/--population: .*\nmaps: .*"ten"/);
+});
+
+test('repeats count towards the limit on programs, and an empty prompt is refused', async () => {
+  await expect(planChain({ operator: 'subtree', repeats: 10_000 })).rejects.toThrow('2,000,000 steps');
+  await expect(planChain({ prompts: { mutation: fileOf('a.txt', '\r\n') } })).rejects.toThrow('is empty');
+});
+
+test('a reply over the limit is a failure, and its reasoning does not count', async () => {
+  const padding = 'a '.repeat(1_000_001);
+  const provider = await startProvider((_, __, index) => (index ? `<think>${padding}</think>TURN_LEFT` : padding));
+  const flags = ['--model', 'compatible:m', '--base-url', provider.url, '--steps', 1];
+  const { code } = await ramify(scratch(), ['chain', ...flags]).finally(() => provider.close());
+  expect([code, provider.requests.length]).toEqual([0, 2]);
+  expect(provider.requests[1].prompt).toContain('over the limit of 2,000,000 characters');
 });

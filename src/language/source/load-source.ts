@@ -1,6 +1,7 @@
 import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import { InputError } from '../../common/errors.ts';
 import { readText } from '../../common/files.ts';
+import { MAX_MEGABYTES } from '../../common/limits.ts';
 import { didYouMean } from '../../common/suggest.ts';
 import type { Program } from '../../lineage/candidate.ts';
 import { fileReader } from './file-reader.ts';
@@ -28,7 +29,7 @@ export async function loadSource(paths: readonly string[], options: SourceOption
     const name = relative(root, path).split(sep).join('/');
     if (name.startsWith('../') || isAbsolute(name)) throw new InputError(`${path} is outside the folder ${root}.`);
     if (Object.hasOwn(texts, name)) throw new InputError(`${path} is named twice.`);
-    const text = readText(path, 1);
+    const text = readText(path, MAX_MEGABYTES.source);
     // Compilers take a CR alone for a line end, where the grammars would see one long line.
     texts[name] = text.includes('\n') ? text : text.replaceAll('\r', '\n');
   }

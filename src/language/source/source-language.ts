@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { MAX_PROGRAM_LENGTH } from '../../common/limits.ts';
 import type { Checked, Program } from '../../lineage/candidate.ts';
 import { fail, ok } from '../../lineage/checked.ts';
 import type { LanguageSpec } from '../../lineage/run.ts';
@@ -34,8 +35,6 @@ export interface SourceLanguage extends Language {
   /** The reverse of `filesOf`. */
   programOf(files: Readonly<Files>): Checked<Program>;
 }
-
-export const MAX_PROGRAM_LENGTH = 1_000_000;
 
 export function isSource(language: Language): language is SourceLanguage {
   return language.spec.family === 'source';

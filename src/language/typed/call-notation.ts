@@ -1,6 +1,7 @@
 import { InputError } from '../../common/errors.ts';
+import { MAX_REPLY_LENGTH } from '../../common/limits.ts';
 import { callGrammar } from './call-grammar.ts';
-import { MAX_PROGRAM_LENGTH, NAME, parseCalls } from './call-syntax.ts';
+import { NAME, parseCalls } from './call-syntax.ts';
 import { FixedTree, labelOf, type Notation, type PrimitiveSet, printCall, type Span } from './tree.ts';
 import { primitiveNamed, signatureOf, typeCheck } from './type-check.ts';
 
@@ -36,7 +37,7 @@ function describe({ root, byType }: PrimitiveSet): string {
 }
 
 function spansIn(reply: string, set: PrimitiveSet): Span[] {
-  const text = reply.slice(0, 2 * MAX_PROGRAM_LENGTH);
+  const text = reply.slice(0, MAX_REPLY_LENGTH);
   const spans: Span[] = [];
   const names = new RegExp(`(${NAME.source})( *\\()?`, 'gu');
   for (let match = names.exec(text); match; match = names.exec(text)) {

@@ -6,8 +6,6 @@ import { fail, ok } from '../../lineage/checked.ts';
 /** Far beyond any evolved program, and well within the call stack. */
 export const MAX_NESTING = 500;
 
-export { MAX_PROGRAM_LENGTH };
-
 export const NAME = /[\p{L}_][\p{L}\p{N}_]*/u;
 const NUMBER = /[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?/;
 const TOKEN = new RegExp(`(${NAME.source}|${NUMBER.source})|\\S`, 'gu');

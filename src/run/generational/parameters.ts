@@ -13,9 +13,6 @@ export type Parameters = Pick<Breeding, 'population' | 'generations' | 'crossove
     readonly brood: number;
   };
 
-/** Every candidate stays in memory for the report. */
-const MAX_CANDIDATES = 2_000_000;
-
 const MODEL_BACKED: Readonly<Record<Method, readonly OperatorName[]>> = {
   random: [],
   gp: [],
@@ -78,15 +75,11 @@ export function parametersOf(
     Object.assign(defaults, EXPLORING, { elites: given.population ?? defaults.population });
   const entries = Object.entries(defaults).map(([key, value]) => [key, given[key as keyof Parameters] ?? value]);
   const parameters = Object.fromEntries(entries) as Parameters;
-  const { population, generations, maxDepth, initialDepth } = parameters;
+  const { population, maxDepth, initialDepth } = parameters;
   if (given.elites !== undefined && given.elites > population)
     throw new InputError(`elites: ${given.elites} is more than the population of ${population}.`);
   if (given.initialDepth !== undefined && initialDepth > maxDepth)
     throw new InputError(`initialDepth: ${initialDepth} is over the depth limit of ${maxDepth}. Raise --max-depth.`);
-  if (population * generations > MAX_CANDIDATES)
-    throw new InputError(
-      `${generations} generations of ${population} are over the limit of ${MAX_CANDIDATES} programs.`,
-    );
   return { ...parameters, initialDepth: Math.min(initialDepth, maxDepth) };
 }
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { keyed } from '../../common/validate.ts';
+import { LONGEST_TIMER_SECONDS } from '../limits.ts';
 import { modelChoice, runOptionsShape } from '../options.ts';
 
 const path = z.string().min(1);
@@ -28,7 +29,7 @@ export const tuningShape = {
   feedbackLength: z.int().min(0),
   maxCodeLength: z.int().min(1),
   /** Seconds for an evaluation. */
-  timeout: z.number().positive().max(2_000_000),
+  timeout: z.number().positive().max(LONGEST_TIMER_SECONDS),
   /** Megabytes for an evaluation. */
   memory: z.number().min(32),
   evalConcurrency: z.int().min(1).max(1000),
