@@ -3,6 +3,7 @@ import type { Checked, FailureKind } from '../../lineage/candidate.ts';
 import { fail, ok } from '../../lineage/checked.ts';
 import type { PrimitiveSet, Tree } from '../typed/tree.ts';
 import { sizeOf } from '../typed/typed-language.ts';
+import { printInfix } from './print.ts';
 import { type NameReader, type Token, tokensOf } from './tokens.ts';
 import {
   ALIASES,
@@ -18,6 +19,7 @@ import {
 
 const MAX_CHARACTERS = 200_000;
 const MAX_NESTING = 200;
+const SURELY_PRINTABLE_NESTING = MAX_NESTING / 5;
 const MAX_SIZE = 2000;
 const MAX_WRITTEN_OUT_POWER = 12;
 const TOO_LARGE = `The formula is too large: the limit is ${MAX_SIZE} numbers, variables and operators.`;
@@ -39,7 +41,11 @@ export function readFormula(text: string, set: PrimitiveSet, readName: NameReade
   const tokens = withoutWrapping(tokensOf(text));
   if (tokens.length === 0) return fail('empty', 'The formula is empty.');
   try {
-    return ok(new Parser(tokens, set, readName).formula());
+    const parser = new Parser(tokens, set, readName);
+    const tree = parser.formula();
+    // Printing adds brackets, as to `--x`, and what is stored must read back.
+    if (parser.deepest > SURELY_PRINTABLE_NESTING) new Parser(tokensOf(printInfix(tree)), set, readName).formula();
+    return ok(tree);
   } catch (error) {
     if (error instanceof Refusal) return error.failure;
     throw error;
@@ -59,6 +65,7 @@ class Parser {
   readonly #tokens: readonly Token[];
   readonly #set: PrimitiveSet;
   readonly #readName: NameReader;
+  deepest = 0;
   #position = 0;
   #nesting = 0;
   #operators = 0;
@@ -108,6 +115,7 @@ class Parser {
   #signed(): Tree {
     if (++this.#nesting > MAX_NESTING)
       throw new Refusal('constraint', `The formula is nested more than ${MAX_NESTING} deep.`);
+    this.deepest = Math.max(this.deepest, this.#nesting);
     const sign = this.#take('+', '-');
     const tree = sign ? this.#signed() : this.#operand();
     this.#nesting--;

@@ -158,3 +158,9 @@ describe('simplifying', () => {
     fc.assert(fc.property(randomTrees, law), { numRuns: 1000 });
   });
 });
+
+test.each(['-', 'x0^', '-x0^'])('a formula nested by "%s" is refused, or reads back once printed', (unit) => {
+  const readings = [30, 60, 95, 190].map((depth) => full.parse(`${unit.repeat(depth)}x0`));
+  expect([readings[0].ok, readings[3].ok]).toEqual([true, false]);
+  for (const { value } of readings.filter(({ ok }) => ok)) expect(full.parse(value.text).value).toEqual(value);
+});
