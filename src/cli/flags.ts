@@ -58,7 +58,7 @@ export function limitFlags(command: Command): Command {
     .option('--max-calls <n>', 'stop after this many model calls', number)
     .option('--max-cost <usd>', 'stop before spending more (default for a paid model: 5)', number)
     .option('--max-time <seconds>', 'stop after this long', number)
-    .option('--concurrency <n>', 'model calls in flight (default: 8)', number);
+    .option('--concurrency <n>', 'model calls in flight (default: 8, or more to keep a queue busy)', number);
 }
 
 export function jsonFlag(command: Command): Command {

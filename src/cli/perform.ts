@@ -55,24 +55,19 @@ function interruption(): AbortSignal {
 
 /** A queue's URL may be quoted back where it was typed in the wrong place. */
 export function withoutPassword(text: string): string {
-  return text.replace(/\b((?:redis|valkey)s?:\/\/?)(?!\/|USER:PASSWORD@)(\S*?:)?\S*@/gi, '$1$2PASSWORD@');
+  return text.replace(/\b((?:redis|valkey)s?:\/\/?)(?!\/|USER:PASSWORD@)(\S*?:)?\S*@/gi, '$1$2***@');
 }
 
 const quoted = (text: string): string => (/^[\w./:@\\-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
-
-function queueFlag(queue: string): string {
-  const url = new URL(queue.trim());
-  if (url.password) url.password = 'PASSWORD';
-  else if (url.username) url.username = process.env.RAMIFY_QUEUE_PASSWORD ? url.username : 'PASSWORD';
-  return ` --queue ${quoted(url.href)}`;
-}
 
 function closingWords({ verdict, report, out, runs, unanswered }: Result, queue: string | undefined): string {
   const lost = unanswered?.cost
     ? `\n\nCalls sent and never answered: ${unanswered.calls}. They may have cost up to $${unanswered.cost.toPrecision(2)} more.`
     : '';
   const isOpen = runs.some(({ status }) => status !== 'complete');
-  const hint = isOpen ? `\nTo go on: ramify resume ${quoted(out)}${queue ? queueFlag(queue) : ''}` : '';
+  const url = URL.parse(queue?.trim() ?? '');
+  const flag = url ? ` --queue ${quoted(withoutPassword(url.href))}` : '';
+  const hint = isOpen ? `\nTo go on: ramify resume ${quoted(out)}${flag}` : '';
   return `${verdict.trimEnd()}${lost}\n\nReport: ${report}${hint}`;
 }
 

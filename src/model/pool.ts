@@ -15,8 +15,10 @@ export type { CustomModel } from './custom.ts';
 const DEFAULT_CONCURRENCY = 8;
 
 export interface PoolOptions {
-  /** The most tries in flight, over all models. Without it, those on other machines get as many as keep them busy. */
+  /** The most tries in flight, over all models. Without it, there are as many as keep other machines busy. */
   readonly concurrency?: number;
+  /** How many replies other machines can score at once just now. */
+  demand?(): number;
   /** Ends the loading. Each call brings its own signal. */
   readonly signal: AbortSignal;
   onNotice(notice: ModelNotice): void;
@@ -39,7 +41,7 @@ const identityOf = (settings: ModelSettings): string => JSON.stringify(settings,
 
 export async function openModels(models: readonly ModelSettings[], options: PoolOptions): Promise<ModelPool> {
   const { concurrency = DEFAULT_CONCURRENCY } = options;
-  const common = new Scheduler(() => concurrency);
+  const common = new Scheduler(() => options.concurrency ?? Math.max(concurrency, options.demand?.() ?? 0));
   const ownSchedulers = new Map<string, Scheduler>();
   const callers = new Map<string, Caller>();
   const embedded = new Map<string, Embedded>();

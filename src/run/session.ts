@@ -93,7 +93,7 @@ async function withMeans<T>(
   if (hooks.signal?.aborted) interrupt();
   try {
     const queue = hooks.queue === undefined ? undefined : await import('./queue/join.ts');
-    const elsewhere = await queue?.joinQueue(workplace, ahead, models, halt.signal);
+    const onQueue = await queue?.joinQueue(workplace, ahead, models, halt.signal);
     const opened = new Map<string, Job>();
     const open = async (stage: Stage): Promise<Map<number, Job>> => {
       const jobs = new Map<number, Job>();
@@ -114,7 +114,7 @@ async function withMeans<T>(
         signal: halt.signal,
         onNotice: (notice) => hooks.onNotice?.(notice),
         custom: hooks.models,
-        elsewhere,
+        ...onQueue,
       }),
     );
     return await work(async (archive, stage) => {

@@ -87,7 +87,10 @@ export async function runThroughFaults({ scene, seed, cycles, allowance, smallDi
   /** Returns whether the coordinator ended at its cap. */
   async function checkEnd(): Promise<boolean> {
     const { stdout, stderr } = await coordinator;
-    assert.doesNotMatch(stdout + stderr, new RegExp(`${PASSWORD}|planted-provider-key|\\n +at .*:\\d+|goes on from its`));
+    assert.doesNotMatch(
+      stdout + stderr,
+      new RegExp(`${PASSWORD}|planted-provider-key|\\n +at .*:\\d+|goes on from its`),
+    );
     ledger.check(caps());
     return /cap of/.test(stdout);
   }
@@ -110,7 +113,8 @@ export async function runThroughFaults({ scene, seed, cycles, allowance, smallDi
   async function restartRedis(isSaved: boolean): Promise<void> {
     rmSync(join(cluster.folder, 'dump.rdb'), { force: true });
     // It comes back with the jobs of a moment before, some of which have since been done.
-    if (isSaved) execFileSync('redis-cli', ['-p', `${cluster.redis.port}`, '--no-auth-warning', '-a', PASSWORD, 'save']);
+    if (isSaved)
+      execFileSync('redis-cli', ['-p', `${cluster.redis.port}`, '--no-auth-warning', '-a', PASSWORD, 'save']);
     await sleep(random.below(300));
     await cluster.redis.kill();
     await sleep(random.below(500));

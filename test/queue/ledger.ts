@@ -33,7 +33,8 @@ export class Ledger {
     assert.deepEqual(texts.slice(0, this.#earlier.length), this.#earlier, 'a recorded reply or score was lost');
     this.#earlier = texts;
     const events = rows.map((row) => ({ ...row, body: JSON.parse(row.body), detail: JSON.parse(row.detail) }));
-    const once = (keys: unknown[], what: string): void => assert.equal(new Set(keys).size, keys.length, `${what} twice`);
+    const once = (keys: unknown[], what: string): void =>
+      assert.equal(new Set(keys).size, keys.length, `${what} twice`);
     once(
       events.map(({ run, key, body }) => `${run} ${key} ${body?.attempt}`),
       'a request was paid for',

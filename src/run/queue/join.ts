@@ -12,14 +12,18 @@ export async function joinQueue(
   runs: readonly PlannedRun[],
   models: readonly ModelSettings[],
   signal: AbortSignal,
-): Promise<PoolOptions['elsewhere']> {
+): Promise<Pick<PoolOptions, 'elsewhere' | 'demand'>> {
   const { queue, grants = {}, onNotice } = workplace.hooks;
   const tell = (text: string): void => onNotice?.({ type: 'message', text });
-  workplace.dispatcher = await Dispatcher.open(String(queue), { signal, tell });
+  const dispatcher = await Dispatcher.open(String(queue), { signal, tell });
+  workplace.dispatcher = dispatcher;
   const ofCode = runs.flatMap(({ plan }) => (plan.job === 'islands' ? [plan as IslandsPlan] : []));
   if (ofCode.length === 0 && !models.some((settings) => travels(settings, models)))
     tell('All of this runs on this machine: workers take only evaluations of code, and calls that need no key.');
   if (Object.values(grants).some(Boolean) || ofCode.some(({ evaluator }) => evaluator.python))
     tell('Workers use their own --python and sandbox flags. Give those to "ramify worker".');
-  return queuedModels(workplace.dispatcher, models);
+  return {
+    elsewhere: queuedModels(dispatcher, models),
+    demand: () => (ofCode.length > 0 ? dispatcher.evaluationPlaces : 0),
+  };
 }

@@ -4,12 +4,13 @@ import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Redis } from 'ioredis';
 import { z } from 'zod';
-import { InputError, messageOf, RamifyError } from '../../common/errors.ts';
+import { InputError, messageOf, RamifyError, Stopped } from '../../common/errors.ts';
 import { type Address, parseAddress } from './address.ts';
 import { name, type ToRun, type ToWorker, VERSION } from './messages.ts';
 
 const RECONNECT_MS = 500;
 const ASK_AGAIN_MS = 2000;
+const LONGEST_WAIT_MS = 30_000;
 /** A connection that answers nothing for this long is made anew, as its other end may be gone without a word. */
 const SILENCE_MS = 10_000;
 const CLOSING_MS = 1000;
@@ -68,7 +69,7 @@ export class Link {
       await link.#connect(options);
     } catch (error) {
       await link.close();
-      options.signal.throwIfAborted();
+      if (options.signal.aborted) throw new Stopped('Interrupted.');
       throw new InputError(`Cannot use the queue at ${link.label}: ${link.explain(error)}`);
     }
     let isDown = false;
@@ -110,15 +111,19 @@ export class Link {
     let timer: NodeJS.Timeout | undefined;
     let abort: () => void;
     return new Promise((resolve, reject) => {
-      const post = async (left: number): Promise<void> => {
+      const post = async (left: number, wait: number): Promise<void> => {
         const isHeard = (await this.#post(to, { body, question })) > 0;
+        // An answer may only be slow, as a file is on a thin line, where more copies of it would make things worse.
+        const next = isHeard
+          ? () => post(absences, Math.min(2 * wait, LONGEST_WAIT_MS))
+          : () => post(left - 1, ASK_AGAIN_MS);
         if (!isHeard && left === 0) reject(new Gone(`${to} has left the queue.`));
-        else if (this.#questions.has(question)) timer = setTimeout(post, ASK_AGAIN_MS, isHeard ? absences : left - 1);
+        else if (this.#questions.has(question)) timer = setTimeout(next, wait);
       };
       abort = () => reject(signal.reason);
       signal.addEventListener('abort', abort);
       this.#questions.set(question, resolve);
-      post(absences);
+      post(absences, ASK_AGAIN_MS);
     }).finally(() => {
       clearTimeout(timer);
       this.#questions.delete(question);

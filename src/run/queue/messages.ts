@@ -110,7 +110,7 @@ export const replySchema = z.object({
 const outcome = z.discriminatedUnion('type', [
   z.object({ type: z.literal('done'), value: z.unknown() }),
   /** The work may have begun, and came to no end. */
-  z.object({ type: z.literal('lost'), message: z.string() }),
+  z.object({ type: z.literal('lost'), message: z.string(), kind: z.enum(['lost', 'timeout']).optional() }),
   /** The worker cannot do it, though another might. `kind` is that of a model's failed try. */
   z.object({
     type: z.literal('unable'),

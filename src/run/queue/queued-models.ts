@@ -66,7 +66,7 @@ function queuedModel(dispatcher: Dispatcher, settings: ModelSettings): Model {
       throw new ModelError('unavailable', `${route}: A call was given up, as ${MOST_DEATHS} workers died on it.`);
     const message = `Worker ${ending.worker}: ${ending.message}`;
     throw ending.type === 'lost'
-      ? new FailedTry('lost', message)
+      ? new FailedTry(ending.kind ?? 'lost', message)
       : new FailedTry(ending.kind ?? 'unavailable', message, ending.retryAfter);
   };
 }

@@ -112,6 +112,6 @@ function outcomeOf(error: unknown): Outcome & { message: string } {
     return { type: 'unable', message, kind: error instanceof ModelError ? error.fault : undefined };
   const { kind, retryAfter } = error;
   return kind === 'lost' || kind === 'timeout'
-    ? { type: 'lost', message }
+    ? { type: 'lost', message, kind }
     : { type: 'unable', message, kind, retryAfter };
 }
