@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { MAX_PROGRAM_LENGTH } from '../../common/limits.ts';
 import type { Checked, Program } from '../../lineage/candidate.ts';
 import { fail, ok } from '../../lineage/checked.ts';
@@ -36,6 +36,18 @@ export interface SourceLanguage extends Language {
   programOf(files: Readonly<Files>): Checked<Program>;
 }
 
+/** The tokens of the programs that were parsed last, joined by NUL, so that measuring them needs no second parse. */
+const recentTokens = { byProgram: new Map<string, string>(), length: 0 };
+const MAX_RECENT_LENGTH = 2 ** 25;
+
+function rememberTokens(key: string, tokens: readonly string[]): void {
+  if (tokens.length === 0 || recentTokens.byProgram.has(key)) return;
+  if (recentTokens.length > MAX_RECENT_LENGTH) Object.assign(recentTokens, { byProgram: new Map(), length: 0 });
+  const joined = tokens.join('\0');
+  recentTokens.byProgram.set(key, joined);
+  recentTokens.length += key.length + joined.length;
+}
+
 export function isSource(language: Language): language is SourceLanguage {
   return language.spec.family === 'source';
 }
@@ -54,6 +66,7 @@ export async function sourceLanguage(files: readonly SourceFile[]): Promise<Sour
   const main = files[0]!;
   const paths = files.map((file) => file.path);
   const readers = await Promise.all(files.map((file) => fileReader(file.language)));
+  const grammars = files.map((file) => file.language).join();
   const fenceTag = fenceTagOf(main.language, main.path);
 
   const read = (text: string): Checked<Reading[]> => {
@@ -75,12 +88,11 @@ export async function sourceLanguage(files: readonly SourceFile[]): Promise<Sour
   const parse = (text: string): Checked<Program> => {
     const readings = read(text);
     if (!readings.ok) return readings;
-    return ok({
-      text,
-      canonical: shortHash(readings.value.map((reading) => reading.canonical)),
-      skeleton: shortHash(readings.value.map((reading) => reading.skeleton)),
-      size: readings.value.reduce((sum, reading) => sum + reading.tokens.length, 0),
-    });
+    const canonical = shortHash(readings.value.map((reading) => reading.canonical));
+    const skeleton = shortHash(readings.value.map((reading) => reading.skeleton));
+    const tokens = tokensIn(readings.value);
+    rememberTokens(grammars + canonical, tokens);
+    return ok({ text, canonical, skeleton, size: tokens.length });
   };
 
   return {
@@ -93,12 +105,18 @@ export async function sourceLanguage(files: readonly SourceFile[]): Promise<Sour
     fenceTag,
     parse,
     tokens(program) {
+      const known = recentTokens.byProgram.get(grammars + program.canonical);
+      if (known) return known.split('\0');
       const readings = read(program.text);
-      return readings.ok ? readings.value.flatMap((reading) => reading.tokens) : [];
+      return readings.ok ? tokensIn(readings.value) : [];
     },
     filesOf: (program) => splitFiles(program.text, paths)!,
     programOf: (texts) => parse(joinFiles(Object.fromEntries(paths.map((path) => [path, texts[path] ?? ''])))),
   };
+}
+
+function tokensIn(readings: readonly Reading[]): string[] {
+  return ([] as string[]).concat(...readings.map((reading) => reading.tokens));
 }
 
 function splitFiles(text: string, paths: readonly string[]): Files | undefined {
@@ -113,7 +131,5 @@ function splitFiles(text: string, paths: readonly string[]): Files | undefined {
 }
 
 function shortHash(parts: readonly string[]): string {
-  const hash = createHash('sha256');
-  for (const part of parts) hash.update(`${part.length}:`).update(part);
-  return hash.digest('hex').slice(0, 20);
+  return hash('sha256', parts.map((part) => `${part.length}:${part}`).join('')).slice(0, 20);
 }

@@ -194,3 +194,11 @@ test('a file whose lines end in CR is not one long comment', async () => {
   const { start } = await loadSource([join(scratch({ 'a.py': '# One\rx = 1\r' }), 'a.py')]);
   expect(start.text).toBe('# One\nx = 1\n');
 });
+
+test.each(['python', 'text'])('in %s, the tokens kept from a parse are those of a new reading', async (name) => {
+  const language = await loadLanguage(name);
+  for (const text of ['x = f("a b", 1.5)  # getsource', '# only a comment', 'y = ""']) {
+    const { value: program } = language.parse(text);
+    expect(language.tokens(program)).toEqual(language.tokens({ ...program, canonical: 'never parsed' }));
+  }
+});
