@@ -6,9 +6,17 @@ import { type EditFormat, editableText } from '../edit/apply-reply.ts';
 /** Up to this many characters, writing code out costs little more than quoting and replacing parts of it. */
 const SHORT_CODE = 1500;
 
+const editables = new WeakMap<Program, string>();
+
+/** `editableText`, worked out once for a program, which stands in many prompts. */
+export function editable(language: SourceLanguage, program: Program): string {
+  if (!editables.has(program)) editables.set(program, editableText(language, program));
+  return editables.get(program)!;
+}
+
 /** Small models cannot copy lines exactly, so they rewrite. Others edit, unless the code is short. */
 export function formatFor(model: string, language: SourceLanguage, parent: Program): EditFormat {
-  return isEmbedded(model) || editableText(language, parent).length <= SHORT_CODE ? 'rewrite' : 'diff';
+  return isEmbedded(model) || editable(language, parent).length <= SHORT_CODE ? 'rewrite' : 'diff';
 }
 
 /** Room for a rewrite that doubles the code, and on a server for reasoning too. */

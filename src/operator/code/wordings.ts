@@ -2,9 +2,9 @@ import { excerpt } from '../../common/suggest.ts';
 import type { SourceLanguage } from '../../language/source/source-language.ts';
 import type { Candidate, Evaluation } from '../../lineage/candidate.ts';
 import type { VariationRequest } from '../../lineage/request.ts';
-import { type EditFormat, editableText, editInstructions } from '../edit/apply-reply.ts';
+import { type EditFormat, editInstructions } from '../edit/apply-reply.ts';
 import { render } from '../templates.ts';
-import { fenced } from './asking.ts';
+import { editable, fenced } from './asking.ts';
 
 const MAX_METRICS = 20;
 const BRIEF_OUTPUT = 400;
@@ -37,7 +37,7 @@ export function viewsOf(
   const [parent, partner] = parents as [Candidate, Candidate?];
   const failure = examples.find(({ evaluation }) => !evaluation?.ok);
   const show = ({ program, evaluation }: Candidate, outputLength = 0, isWhole = false): object => ({
-    code: fenced(isWhole ? program.text : editableText(language, program), language.fenceTag),
+    code: fenced(isWhole ? program.text : editable(language, program), language.fenceTag),
     result: resultOf(evaluation!),
     output: outputOf(evaluation!, outputLength),
   });
