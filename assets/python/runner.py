@@ -20,6 +20,7 @@ CHANNEL = 3
 IS_INIT = os.getpid() == 1
 PR_SET_DUMPABLE = 4
 MAX_RESULT_BYTES = 2**23
+KERNEL_TABLES = ("/proc/sysvipc/shm", "/proc/sysvipc/sem", "/proc/sysvipc/msg", "/proc/self/limits")
 
 
 def preload(names):
@@ -63,7 +64,9 @@ def survey(folder, device, found, keep):
 
 
 def state(scratch, keep=None):
-    found = {kind: read("/proc/sysvipc/" + kind) for kind in ("shm", "sem", "msg")}
+    """All that a candidate could leave to the next: shared memory, settings that forks inherit, and files."""
+    found = {path: read(path) for path in KERNEL_TABLES}
+    found["settings"] = (os.get_blocking(1), os.get_blocking(2), os.nice(0), os.sched_getaffinity(0))
     for root in (scratch, "/dev/shm"):
         info = os.stat(root)
         found[root] = info.st_mode
@@ -78,7 +81,7 @@ def read(path):
     except OSError:
         return None
     try:
-        return os.read(file, min(MAX_RESULT_BYTES, os.fstat(file).st_size or 400)).decode(errors="replace")
+        return os.read(file, min(MAX_RESULT_BYTES, os.fstat(file).st_size or 4096)).decode(errors="replace")
     finally:
         os.close(file)
 

@@ -213,3 +213,30 @@ result = {"combined_score": len(${name}.calls), "warm": ${name}.loaded_by != os.
   const busy = await open({ 'evaluator.py': `import busy\n${ECHO}` });
   expect(await busy(report('busy'))).toMatchObject({ score: 1, metrics: { warm: false } });
 });
+
+test('NumPy is loaded once, and each candidate finds it and the process untouched', async () => {
+  const library = folderWith({
+    'numpy/__init__.py': 'import os\nloaded_by = os.getpid()\noptions = {}',
+    'numpy/random.py': 'import os\nstate = 0\ndef seed():\n    global state\n    state = os.urandom(8).hex()',
+  });
+  vi.stubEnv('PYTHONPATH', library);
+  const run = await open({ 'evaluator.py': `${ECHO}\ndef later():\n    import numpy\n    numpy.random.rand()` });
+  const look = `import builtins, numpy, numpy.random, os, resource
+seen = [numpy.options, hasattr(builtins, "mark"), os.environ.get("MARK"), os.getcwd(), os.listdir("/tmp")]
+seen += [os.get_blocking(1), os.nice(0), resource.getrlimit(resource.RLIMIT_NOFILE)]
+result = {"combined_score": 1, "seen": repr(seen), "warm": numpy.loaded_by != os.getpid(), "drawn": numpy.random.state}
+`;
+  const { drawn, ...first } = (await run(look)).metrics;
+  expect(first.warm).toBe(true);
+  for (const change of [
+    'numpy.options["a"] = builtins.mark = os.environ["MARK"] = "1"; os.chdir("/tmp"); os.mkdir("left")',
+    'os.set_blocking(1, False)',
+    attempt('os.setpriority(os.PRIO_PROCESS, os.getppid(), 19)'),
+    attempt('resource.prlimit(os.getppid(), resource.RLIMIT_NOFILE, (99, 99))'),
+  ]) {
+    expect(await run(look + change)).toMatchObject({ score: 1 });
+    const { metrics } = await run(look);
+    expect(metrics).toMatchObject(first);
+    expect(metrics.drawn).not.toBe(drawn);
+  }
+});

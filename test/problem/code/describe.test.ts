@@ -66,6 +66,15 @@ test('imports that follow a change of the environment are not loaded ahead of it
   expect(preload).toEqual(['os', 'scipy', 'scipy.optimize']);
 });
 
+test.each([
+  ['in a function', 'def f():\n    import numpy as np, pandas\n    return np.median([1])', ['numpy', 'numpy.ma']],
+  ['after a change of the search path', 'sys.path.insert(0, ".")\nimport numpy\nnumpy.fft.fft', ['numpy', 'numpy.fft']],
+  ['after a change of the environment', 'def f():\n    import numpy\nos.environ["OMP_NUM_THREADS"] = "1"', []],
+])('what is loaded ahead where NumPy is imported %s', async (_, code, expected) => {
+  const { preload } = await describeIn(folderWith({ 'evaluator.py': `${code}\n${ECHO}` }));
+  expect(preload).toEqual(expected);
+});
+
 test('bad input is refused with its cause', async () => {
   const folder = folderWith({ 'evaluator.py': ECHO, 'empty.py': '', 'a.rb': '', 'a.js': 'module.exports = {}' });
   const refusals = {
