@@ -1,8 +1,8 @@
 import { InputError } from '../../common/errors.ts';
 import { printInfix } from '../../language/arithmetic/print.ts';
-import { numberIn } from '../../language/arithmetic/vocabulary.ts';
+import { BASIC_OPERATORS, FUNCTIONS, numberIn } from '../../language/arithmetic/vocabulary.ts';
 import { FixedTree, type Tree } from '../../language/typed/tree.ts';
-import { COLUMNS, FILL, Machine, OPERATIONS, PITCH, STACK, TILE } from './kernels.ts';
+import { CODES, COLUMNS, GROUP, Machine, RESULTS, TILE } from './machine.ts';
 import { MAX_VARIABLES, type Rows } from './rows.ts';
 
 /** An error this far below the target's mean square is the rounding of the arithmetic itself. */
@@ -11,18 +11,26 @@ const ROUNDING = 1e-29;
 /** So many rows of a column are held in one piece. */
 const BLOCK = 16384;
 /** Cells for columns. Once they are used up, all are let go. */
-const ROOM = 2 ** 21;
+const ROOM = 2 ** 22;
 /** With fewer rows, a part of a formula is computed about as soon as it is looked up. */
 const FEWEST_ROWS_TO_KEEP = 2000;
 /** The values of a part are kept once computing it has cost so many additions. */
-const PRICE_OF_KEEPING = 40;
+const PRICE_OF_KEEPING = 80;
 const MOST_PARTS = 2 ** 16;
 /** No variable or formula has this name. */
 const TARGET = '';
 
 /** These are taken as products. */
-const SMALL_POWERS = new Set<number | undefined>([2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12]);
-const TIMES = OPERATIONS.get('*')!.columns;
+const isSmallPower = (power: number): boolean => Number.isInteger(power) && power >= 2 && power <= 12;
+const [LOAD, STORE, TIMES] = ['load', 'store', '*'].map((name) => CODES.get(name)) as [number, number, number];
+/** About how many additions each takes as long as. */
+const COSTS: Readonly<Record<string, number>> = { '+': 1, '-': 1, '*': 1, abs: 1, '/': 5, sqrt: 10 };
+const OPERATIONS = new Map<string, { code: number; reverse?: number; cost: number }>(
+  [...BASIC_OPERATORS, ...FUNCTIONS].map((name) => [
+    name,
+    { code: CODES.get(name)!, reverse: CODES.get(`reverse${name}`), cost: COSTS[name] ?? 80 },
+  ]),
+);
 
 interface Block {
   readonly rows: number;
@@ -46,6 +54,8 @@ export class Evaluator {
   /** What has been spent on each part, by its text. Absent where no parts are kept. */
   readonly #spent: Map<string, number> | undefined;
   #cost = 0;
+  /** The parts that the steps under way are to keep. */
+  #kept: string[] = [];
 
   constructor({ variables, columns, target }: Rows) {
     if (variables.length > MAX_VARIABLES)
@@ -69,8 +79,8 @@ export class Evaluator {
 
   values(tree: Tree, into: Float64Array = new Float64Array(this.#count)): Float64Array {
     let done = 0;
-    this.#eachTile(tree, (result, _target, rows) => {
-      into.set(machine.cells.subarray(result, result + rows), done);
+    this.#eachTile(tree, (_targets, rows) => {
+      into.set(machine.cells.subarray(RESULTS, RESULTS + rows), done);
       done += rows;
       return true;
     });
@@ -79,18 +89,16 @@ export class Evaluator {
 
   /** Not finite where any value is not. Exact formulas all get 0, so that rounding cannot favour a longer one. */
   meanSquaredError(tree: Tree): number {
-    const { cells, squaredDistance } = machine;
     let sum = 0;
-    this.#eachTile(tree, (result, target, rows) => {
-      for (let row = rows; row % 8 > 0; row++) cells[result + row] = cells[target + row] = 0;
-      sum += squaredDistance(result, target, rows);
+    this.#eachTile(tree, (targets, rows) => {
+      sum += machine.squaredDistance(targets, rows);
       return Number.isFinite(sum);
     });
     return sum <= this.#roundingError && sum < Infinity ? 0 : sum / this.#count;
   }
 
-  /** Tells `visit` where the formula's values and the targets are, for as long as it returns true. */
-  #eachTile(given: Tree, visit: (result: number, target: number, rows: number) => boolean): void {
+  /** Puts the formula's values at `RESULTS` and tells `visit` where their targets are, for as long as it returns true. */
+  #eachTile(given: Tree, visit: (targets: number, rows: number) => boolean): void {
     const tree = this.#spent ? FixedTree.of(given) : given;
     if (this.#spent && this.#spent.size > MOST_PARTS) this.#spent.clear();
     for (const block of this.#blocks) {
@@ -99,66 +107,70 @@ export class Evaluator {
       block.era = era;
       machine.clear();
       const target = this.#column(TARGET, block);
-      const kept: string[] = [];
-      const result = this.#plan(tree, block, STACK, kept);
+      this.#kept = [];
+      this.#load(tree, this.#placeOf(tree, block), block);
       for (let first = 0; first < block.rows; first += TILE) {
         const rows = Math.min(TILE, block.rows - first);
         machine.run(first, rows);
-        if (visit(result < COLUMNS ? result : result + first, target + first, rows)) continue;
+        if (visit(target + first, rows)) continue;
         // These are computed only in part.
-        for (const text of kept) block.held.delete(text);
+        for (const text of this.#kept) block.held.delete(text);
         return;
       }
     }
   }
 
-  /** Adds the steps that compute a tree, and returns where its values will be. Tiles from `free` on may be overwritten. */
-  #plan(tree: Tree, block: Block, free: number, kept: string[]): number {
-    const spent = this.#spent;
-    if (!spent || tree.args.length === 0) return this.#planAfresh(tree, block, free, kept);
-    const text = printInfix(tree);
-    const held = block.held.get(text);
-    if (held !== undefined) return held;
-    const [soFar, before] = [spent.get(text) ?? 0, this.#cost];
-    this.#planAfresh(tree, block, free, kept);
-    spent.set(text, soFar + this.#cost - before);
-    if (soFar < PRICE_OF_KEEPING * this.#blocks.length || used > ROOM) return free;
-    spent.delete(text);
-    kept.push(text);
-    const place = hold(text, block);
-    machine.redirect(place);
-    return place;
+  /** Where a tree's values are without any step. */
+  #placeOf(tree: Tree, block: Block): number | undefined {
+    if (tree.args.length > 0) return this.#spent && block.held.get(printInfix(tree));
+    const value = numberIn(tree);
+    return value === undefined ? this.#column(tree.primitive.name, block) : machine.constant(value);
   }
 
-  #planAfresh(tree: Tree, block: Block, free: number, kept: string[]): number {
-    const { primitive, args } = tree;
-    if (args.length === 0) {
-      const value = numberIn(tree);
-      if (value === undefined) return this.#column(primitive.name, block);
-      machine.add(FILL, free, 0, 0, value);
-      return free;
+  /** Adds the steps after which the machine holds a tree's values. */
+  #load(tree: Tree, place: number | undefined, block: Block): void {
+    const before = this.#cost;
+    if (place !== undefined) machine.add(LOAD, place);
+    else this.#compute(tree, block);
+    if (place !== undefined || !this.#spent) return;
+    const text = printInfix(tree);
+    const spent = this.#spent.get(text) ?? 0;
+    if (spent < PRICE_OF_KEEPING * this.#blocks.length || used > ROOM)
+      this.#spent.set(text, spent + this.#cost - before);
+    else {
+      this.#spent.delete(text);
+      this.#kept.push(text);
+      machine.add(STORE, hold(text, block));
     }
-    const { columns, numberLeft, numberRight, cost } = OPERATIONS.get(primitive.name)!;
+  }
+
+  #compute({ primitive, args }: Tree, block: Block): void {
+    const { code, reverse, cost } = OPERATIONS.get(primitive.name)!;
     const first = args[0]!;
     const second = args[1];
-    const rightValue = second && numberIn(second);
-    const leftValue = numberIn(first);
-    this.#cost += cost;
-    if (primitive.name === '^' && SMALL_POWERS.has(rightValue)) {
-      const base = this.#plan(first, block, free, kept);
-      // The next tile keeps the base intact until the last product.
-      for (let done = 1; done < rightValue!; done++)
-        machine.add(TIMES, done + 1 < rightValue! ? free + PITCH : free, done > 1 ? free + PITCH : base, base, 0);
-    } else if (numberRight !== undefined && rightValue !== undefined)
-      machine.add(numberRight, free, this.#plan(first, block, free, kept), 0, rightValue);
-    else if (numberLeft !== undefined && leftValue !== undefined)
-      machine.add(numberLeft, free, 0, this.#plan(second!, block, free, kept), leftValue);
-    else {
-      const left = this.#plan(first, block, free, kept);
-      const right = second ? this.#plan(second, block, left === free ? free + PITCH : free, kept) : 0;
-      machine.add(columns, free, left, right, 0);
+    const left = this.#placeOf(first, block);
+    const right = second && this.#placeOf(second, block);
+    const power = (primitive.name === '^' && numberIn(second!)) || 0;
+    this.#cost += isSmallPower(power) ? power : cost;
+    if (isSmallPower(power)) {
+      const base = left ?? this.#setAside(first, block);
+      machine.add(LOAD, base);
+      for (let done = 1; done < power; done++) machine.add(TIMES, base);
+    } else if (!second || right !== undefined) {
+      this.#load(first, left, block);
+      machine.add(code, right);
+    } else {
+      const waiting = left ?? this.#setAside(first, block);
+      this.#load(second, undefined, block);
+      machine.add(reverse!, waiting);
     }
-    return free;
+  }
+
+  #setAside(tree: Tree, block: Block): number {
+    const place = machine.reserve();
+    this.#load(tree, undefined, block);
+    machine.add(STORE, place);
+    return place;
   }
 
   #column(name: string, block: Block): number {
@@ -176,9 +188,9 @@ export class Evaluator {
   }
 }
 
-/** Kernels work up to a multiple of 8 rows. */
+/** The machine may work a group past the last row. */
 function spaceFor(rows: number): number {
-  return 8 * Math.ceil(rows / 8) + PITCH - TILE;
+  return 8 * Math.ceil(rows / 8) + GROUP;
 }
 
 function hold(text: string, block: Block): number {
