@@ -32,7 +32,8 @@ export function responder(means: Means): (question: Question) => Response {
 
   function saw(candidate: Candidate): Candidate {
     job.memory?.saw(candidate);
-    return tally.saw(candidate);
+    tally.entered(candidate);
+    return candidate;
   }
 
   function vary(request: VariationRequest, id: number): Response {
@@ -63,7 +64,9 @@ export function responder(means: Means): (question: Question) => Response {
 
   function scored(candidate: Candidate): Candidate {
     job.onScored?.(candidate);
-    return saw(candidate);
+    job.memory?.saw(candidate);
+    tally.scored(candidate);
+    return candidate;
   }
 
   return ({ id, request }) => {

@@ -18,17 +18,21 @@ export class Tally {
     const steps = candidates.filter(({ operator }) => operator !== 'start').length;
     const done = this.length.unit === 'steps' ? steps : (candidates.at(-1)?.generation ?? 0);
     this.done = Math.min(done, this.length.total);
-    for (const candidate of candidates) this.saw(candidate);
+    for (const candidate of candidates) {
+      this.entered(candidate);
+      this.scored(candidate);
+    }
   }
 
   advance(unit: JobPlan['length']['unit']): void {
     if (unit === this.length.unit && this.done < this.length.total) this.done++;
   }
 
-  saw(candidate: Candidate): Candidate {
-    const { program, evaluation } = candidate;
+  entered({ program }: Candidate): void {
     this.skeletons.add(keyOf(program.skeleton));
+  }
+
+  scored({ evaluation }: Candidate): void {
     if (evaluation?.ok) this.best = Math.max(this.best ?? -Infinity, evaluation.score);
-    return candidate;
   }
 }

@@ -18,7 +18,7 @@ export async function layOut({ nodes, edges }: Graph): Promise<Point[]> {
   graphviz ??= import('@viz-js/viz').then(({ instance }) => instance());
   const names = Array.from({ length: nodes }, (_, node) => node).join(';');
   const links = edges.flatMap(({ from, to }) => (from === to ? [] : `${from}--${to}`)).join(';');
-  const source = `strict graph { mode=sgd; pack=36; splines=none; node [shape=point]; ${names}; ${links} }`;
+  const source = `strict graph { mode=sgd; maxiter=12; pack=36; splines=none; node [shape=point]; ${names}; ${links} }`;
   const plain = (await graphviz).renderString(source, { engine: 'neato', format: 'plain' });
   return [...plain.matchAll(/^node \d+ (\S+) (\S+)/gm)].map(([, x, y]) => ({ x: Number(x), y: Number(y) }));
 }

@@ -29,7 +29,11 @@ export function subtreeChains(
   return Array.from({ length: count }, (_, seed) => {
     const random = new Random(seed, BASELINE_STREAM);
     const chain = [start];
-    while (chain.length <= steps) chain.push(mutate(chain.at(-1)!, random));
+    for (let latest = start; chain.length <= steps; ) {
+      latest = mutate(latest, random);
+      // A copy has no tree, which is most of a program's memory.
+      chain.push({ ...latest });
+    }
     return chain;
   });
 }
