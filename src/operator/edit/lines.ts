@@ -57,7 +57,3 @@ export function occurrences(run: Lines, lines: Lines): number[] {
   }
   return found;
 }
-
-export function indented(line: string, width: number, around: Lines): string {
-  return indenter(around)(line, width);
-}

@@ -5,7 +5,7 @@ import type { VariationRequest } from '../../lineage/request.ts';
 import { fenced } from '../code/asking.ts';
 import { withinLength } from '../code/variation.ts';
 import type { Consultation } from '../consult.ts';
-import { indented, indentOf, isBlank, isCode, type Lines, linesOf, withoutBlankEnds } from '../edit/lines.ts';
+import { indenter, indentOf, isBlank, isCode, type Lines, linesOf, withoutBlankEnds } from '../edit/lines.ts';
 import { markerIn } from '../edit/markers.ts';
 import { isPatch } from '../edit/read-patch.ts';
 import { fencedBlocks } from '../reply-text.ts';
@@ -48,7 +48,8 @@ export async function codeGaps(language: SourceLanguage, asking: CodeAsking): Pr
     const written = withoutBlankEnds(linesOf(code)).filter((line) => !markerIn(line));
     if (written.length === 0) return fail('no-program', 'The reply holds no code.');
     const shift = indentOf(lines[first]!) - indentOf(written[0]!);
-    const placed = written.map((line) => (shift === 0 ? line : indented(line, indentOf(line) + shift, lines)));
+    const indented = indenter(lines);
+    const placed = written.map((line) => (shift === 0 ? line : indented(line, indentOf(line) + shift)));
     const files = language.filesOf(parent);
     files[path] = lines.toSpliced(first, end - first, ...placed).join(files[path]!.includes('\r\n') ? '\r\n' : '\n');
     const child = withinLength(language.programOf(files), parent, maxLength);
