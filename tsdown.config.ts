@@ -3,11 +3,29 @@ import { defineConfig } from 'tsdown';
 // These are many small modules, which load far faster as one file.
 const BUNDLED = /^(vega.*|zod|yaml|commander|diff|p-queue|pure-rand|simple-statistics|@ai-sdk\/.*)($|\/)/;
 
-export default defineConfig({
-  entry: { index: 'src/index.ts', ramify: 'src/cli/main.ts' },
+const shared = {
   fixedExtension: false,
-  dts: true,
-  // The declarations go on naming the installed packages.
-  deps: { alwaysBundle: (id, importer) => BUNDLED.test(id) && !importer?.endsWith('.d.ts'), onlyBundle: false },
+  deps: {
+    // The declarations go on naming the installed packages.
+    alwaysBundle: (id: string, importer?: string) => BUNDLED.test(id) && !importer?.endsWith('.d.ts'),
+    onlyBundle: false,
+  },
   checks: { pluginTimings: false },
-});
+} as const;
+
+export default defineConfig([
+  { ...shared, entry: { index: 'src/index.ts' }, dts: true },
+  {
+    // Built apart from the library, so that `--help` reads one small file.
+    ...shared,
+    entry: { ramify: 'src/cli/main.ts' },
+    dts: false,
+    minify: true,
+    plugins: [
+      {
+        name: 'library',
+        resolveId: (id) => (/^(\.\.\/)+index\.ts$/.test(id) ? { id: './index.js', external: true } : null),
+      },
+    ],
+  },
+]);
