@@ -166,7 +166,8 @@ function connect(file: string, mode: 'read' | 'write' | 'create', isFrozen = fal
     if (stamp.application_id !== APPLICATION_ID) throw new Error('it is not a ramify store');
     if (stamp.user_version > FORMAT_VERSION) throw new Error(`its format, ${stamp.user_version}, needs a newer ramify`);
     database.exec(mode === 'read' ? 'PRAGMA query_only = ON' : 'PRAGMA synchronous = NORMAL');
-    if (mode === 'write') database.exec(`PRAGMA user_version = ${FORMAT_VERSION}`);
+    // What is appended from now on is in the present format.
+    if (mode === 'write' && stamp.user_version < FORMAT_VERSION) database.exec(`PRAGMA user_version = ${FORMAT_VERSION}`);
     return database;
   } catch (error) {
     database?.close();
