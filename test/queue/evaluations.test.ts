@@ -30,7 +30,7 @@ test("a task's files reach a worker once, its secrets never, and the queue keeps
   monitor.on('monitor', (_, args) => {
     traffic += `${args}\n`;
   });
-  await queue.addWorker();
+  await queue.addWorker({ concurrency: 2 });
 
   const options = { evaluator: undefined, score: './score.sh', iterations: 1 };
   const both = await Promise.all([queue.evolve(options), queue.evolve({ ...options, timeout: 20 })]);

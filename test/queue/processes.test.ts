@@ -82,3 +82,28 @@ test.concurrent('a long evaluation outlasts a restart of Redis, and the password
   const printed = (await Promise.all([worker, ...slips])).map((ended) => ended.stderr);
   for (const text of [stdout, stderr, ...printed, ...stored]) expect(text).not.toContain(PASSWORD);
 });
+
+test.concurrent('a call that is lost with its worker counts towards the cap', async ({ expect, onTestFinished }) => {
+  const cluster = await startCluster({});
+  const provider = await startProvider((_, __, index) => ({ text: 'x0', delay: index === 0 ? 600_000 : 0 }));
+  onTestFinished(() => Promise.all([cluster.close(), provider.close()]));
+  const model = ['--model', 'compatible:mock', '--base-url', provider.url];
+  const worker = cluster.worker(...model);
+  await until(() => worker.said);
+  const run = cluster.run([
+    'chain',
+    '--language',
+    'arithmetic',
+    '--start',
+    'x0 + 1',
+    ...model,
+    '--max-calls',
+    2,
+    '--json',
+  ]);
+  await until(() => provider.requests.length === 1);
+  cluster.worker(...model);
+  worker.process.kill('SIGKILL');
+  const { json } = await run;
+  expect([provider.requests.length, json.runs[0].calls, json.unanswered.calls]).toEqual([2, 1, 1]);
+});

@@ -58,7 +58,7 @@ export class Link {
       retryStrategy: () => RECONNECT_MS,
       socketTimeout: SILENCE_MS,
       disconnectTimeout: 0,
-    }).setMaxListeners(0);
+    });
     this.#subscriber = this.redis.duplicate();
     for (const client of [this.redis, this.#subscriber]) client.on('error', () => {});
   }
@@ -72,15 +72,7 @@ export class Link {
       if (options.signal.aborted) throw new Stopped('Interrupted.');
       throw new InputError(`Cannot use the queue at ${link.label}: ${link.explain(error)}`);
     }
-    let isDown = false;
-    link.redis.on('reconnecting', () => {
-      if (!isDown) options.tell(`The queue at ${link.label} cannot be reached. Waiting for it; nothing is lost.`);
-      isDown = true;
-    });
-    link.redis.on('ready', () => {
-      if (isDown) options.tell('The queue is back.');
-      isDown = false;
-    });
+    link.#tellOfOutages(options.tell);
     return link;
   }
 
@@ -175,6 +167,17 @@ export class Link {
         if (!/ECONNREFUSED|ENOTFOUND|EAI_|UNREACH/.test(code) || performance.now() > deadline) throw cause ?? error;
         if (tries === 0) tell(`The queue at ${this.label} cannot be reached. Trying for ${patience} s.`);
       }
+    }
+  }
+
+  #tellOfOutages(tell: LinkOptions['tell']): void {
+    const down = new Set<Redis>();
+    for (const client of [this.redis, this.#subscriber]) {
+      client.on('reconnecting', () => {
+        if (down.size === 0) tell(`The queue at ${this.label} cannot be reached. Waiting for it; nothing is lost.`);
+        down.add(client);
+      });
+      client.on('ready', () => down.delete(client) && down.size === 0 && tell('The queue is back.'));
     }
   }
 

@@ -28,7 +28,7 @@ export function sha256(text: string): string {
 
 export const name = z.string().regex(/^[\w.-]{1,200}$/);
 const hash = z.string().regex(/^[\da-f]{64}$/);
-const path = z.string().max(4096).refine(staysInside);
+const path = z.string().max(4096).refine(staysInside, "it is not inside the task's folder");
 const texts = z.array(z.string());
 const scalars = z.record(z.string(), z.union([z.number(), z.string(), z.boolean()]));
 const candidate = z.record(path, z.string());
@@ -40,7 +40,7 @@ export const taskSchema = z.object({
     z.object({
       // A hidden file could steer a tool that runs outside the sandbox, as `.python-version` does.
       files: z.record(
-        path.refine((text) => !/(^|\/)\./.test(text)),
+        path.refine((text) => !/(^|\/)\./.test(text), 'it is hidden'),
         hash,
       ),
       dependencies: z.array(path),
@@ -59,7 +59,10 @@ export const taskSchema = z.object({
       z.object({ contract: z.literal('shinka'), file: path, args: texts }),
       z.object({ contract: z.literal('javascript'), file: path }),
       // The first word is looked up on the worker's PATH, and shown to the sandbox.
-      z.object({ contract: z.literal('command'), command: z.string().refine((text) => !/^\s*\S*\.\./.test(text)) }),
+      z.object({
+        contract: z.literal('command'),
+        command: z.string().refine((text) => !/^\s*\S*\.\./.test(text), "its program is not inside the task's folder"),
+      }),
     ]),
   ),
   executables: z.array(path),

@@ -1,17 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import { constants, existsSync } from 'node:fs';
 import { chmod, copyFile, mkdir, readdir, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
-import envPaths from 'env-paths';
+import { dirname, join } from 'node:path';
 import PQueue from 'p-queue';
 import { RamifyError } from '../../../common/errors.ts';
+import { cachePath } from '../../../model/embedded/cache.ts';
 import { CHUNK_BYTES, type Task, type ToRun } from '../messages.ts';
 import { hashOf } from '../shipment.ts';
 
 const KEPT_MS = 7 * 24 * 3600_000;
 /** Redis drops a subscriber for which 8 MB wait for a minute. */
 const FILES_AT_ONCE = 8;
-/** The limits on any task. */
+/** Twice what a run lets a task have. */
 const MOST_FILES = 40_000;
 const MOST_BYTES = 2 ** 33;
 
@@ -19,7 +19,8 @@ export type Ask = (question: ToRun) => Promise<unknown>;
 
 /** Files by their hash, and the task folders made of them. The workers of a machine, or of a shared disk, share it. */
 export class TaskCache {
-  readonly #root = resolve(process.env.RAMIFY_CACHE || envPaths('ramify', { suffix: '' }).cache, 'tasks');
+  readonly #root = cachePath('tasks');
+  readonly #fetching = new Map<string, Promise<void>>();
 
   /** Lays the task out in a folder, with its files as their hashes say, and fetches only those that are not here yet. */
   async folderOf(hash: string, { spec, executables }: Task, ask: Ask): Promise<string> {
@@ -54,7 +55,14 @@ export class TaskCache {
         yield chunk;
       }
     }
-    return this.#ensure(join(this.#root, hash), hash, (draft) => writeFile(draft, chunks()));
+    // Two tasks that are opened at once may share a file.
+    const fetched =
+      this.#fetching.get(hash) ??
+      this.#ensure(join(this.#root, hash), hash, (draft) => writeFile(draft, chunks())).finally(() =>
+        this.#fetching.delete(hash),
+      );
+    this.#fetching.set(hash, fetched);
+    return fetched;
   }
 
   /** A file is put in its place only when it is whole and right, so neither a kill nor another worker can spoil it. */
