@@ -24,7 +24,7 @@ export interface DistanceMatrix {
 }
 
 // Work is counted in word steps of the edit distance and never in time, so that results repeat. A budget is
-// a second or two.
+// under a second.
 const WORK_BUDGET = 200_000_000;
 const WORK_TO_READ_TOKEN = 100;
 const WORK_PER_PAIR = 10;

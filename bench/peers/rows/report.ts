@@ -43,11 +43,11 @@ export default {
         large: await reporter(kind, 100_000, bench),
       });
       const growth = (what: string, key: 'seconds' | 'megabytes', unit: string): Line => ({
-        job: `\`report\` of a ${kind} of 100,000 candidates, ${what}`,
+        job: `\`report\` of a ${kind} of 100,000 candidates, ${what} beyond that of 30`,
         unit,
-        ours: large.map((usage) => usage[key]),
+        ours: large.map((usage, round) => usage[key] - least[round]![key]),
         against: '10 times that of 10,000',
-        theirs: small.map((usage) => 10 * usage[key]),
+        theirs: small.map((usage, round) => 10 * (usage[key] - least[round]![key])),
         target: 1,
       });
       const fixed = {
