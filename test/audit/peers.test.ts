@@ -5,6 +5,7 @@ import { DatabaseSync } from '@photostructure/sqlite';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { audit } from '../../src/api/audit.ts';
+import { report } from '../../src/api/stored.ts';
 import { parsePythonJson } from '../../src/store/peers/python-json.ts';
 import { readRuns } from '../../src/store/reader.ts';
 import { code, familyOf, folderOf, imported, lines, outcomesOf, python, runOf } from './fixtures.ts';
@@ -199,6 +200,19 @@ test('audit stores what it recognises, and refuses the rest before it writes', a
   expect(readRuns(out)).toMatchObject([
     { settings: { tool: 'LLaMEA', language: 'rust' }, notes: { best: { score: 1 } } },
   ]);
+});
+
+test('an audit finds what a later report of its store finds', async () => {
+  const folder = folderOf(
+    checkpoint(1, [
+      ['a', null, code(0), { combined_score: 0.2, spread: Number.NaN }, {}],
+      ['b', 'a', code(1), { combined_score: 0.5, spread: Infinity }],
+      ['c', 'a', 'def broken(', { error: 0 }],
+      ['d', 'b', code(1), { combined_score: Number.NaN }],
+    ]),
+  );
+  const result = await audit(folder, { out: join(folder, 'out') });
+  expect(await report(result.out)).toEqual(result);
 });
 
 test("the mean beside an OpenEvolve evaluator's error is no score", async () => {
