@@ -3,7 +3,7 @@ import type { Row } from '../row.ts';
 import { modelAt, served, walk } from '../stand-in.ts';
 
 const CHAINS = 256;
-const STEPS = 20;
+const STEPS = 30;
 
 export default {
   async run({ folder, sideBySide }) {
