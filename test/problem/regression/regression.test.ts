@@ -72,7 +72,7 @@ test('parts that are kept between formulas change no value, even after a failure
     return new Evaluator({ ...rows, columns: rows.columns.map(cut), target: cut(rows.target) });
   });
   const whole = new Evaluator(rows);
-  for (let index = 0; index < 100; index++) {
+  for (let index = 0; index < 150; index++) {
     const part = `sin(${index} * x - y)`;
     for (const text of [part, `log(${part})`, `x * ${part}`, `2^${part}`, `(${part} + cos(y))^3`]) {
       const tree = language.treeOf(program(text));
