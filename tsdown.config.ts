@@ -1,7 +1,8 @@
 import { defineConfig } from 'tsdown';
 
 // These are many small modules, which load far faster as one file.
-const BUNDLED = /^(vega.*|zod|yaml|commander|diff|p-queue|pure-rand|simple-statistics|@ai-sdk\/.*)($|\/)/;
+const BUNDLED =
+  /^(vega.*|zod|yaml|commander|diff|watr|mustache|papaparse|cli-progress|p-queue|pure-rand|simple-statistics|@ai-sdk\/.*)($|\/)/;
 
 const shared = {
   fixedExtension: false,
@@ -10,11 +11,17 @@ const shared = {
     alwaysBundle: (id: string, importer?: string) => BUNDLED.test(id) && !importer?.endsWith('.d.ts'),
     onlyBundle: false,
   },
-  checks: { pluginTimings: false },
+  checks: { pluginTimings: false, ineffectiveDynamicImport: false },
 } as const;
 
 export default defineConfig([
-  { ...shared, entry: { index: 'src/index.ts' }, dts: true },
+  {
+    ...shared,
+    entry: { index: 'src/index.ts' },
+    dts: true,
+    // What every command loads is one file, and not fifty.
+    outputOptions: { codeSplitting: { groups: [{ name: 'core', tags: ['$initial'], test: /(?<!\.d\.ts)$/ }] } },
+  },
   {
     // Built apart from the library, so that `--help` reads one small file.
     ...shared,
