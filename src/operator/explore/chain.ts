@@ -20,7 +20,8 @@ export function typedChainExplorer(
   maxDepth = language.maxDepth,
 ): Explorer {
   const { templates, instruction, without } = asking;
-  const examples = workedExamples(language);
+  const followsGrammar = asking.models.every(({ model, decoding }) => isEmbedded(model) && decoding === 'grammar');
+  const examples = followsGrammar ? [] : workedExamples(language);
   const drawFrame = replacements(language, maxDepth);
   const views = (_: unknown, wanted: string): object[] => [
     { rules: language.description, instruction, worked: examples.filter((example) => example.wanted === wanted) },
