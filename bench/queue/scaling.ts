@@ -46,15 +46,21 @@ async function measure(
     await until(() => provider.requests.length >= warmUp, 'the workers to warm up');
     const store = new Store(join(cluster.folder, 'out'), 'read');
     const scoredAt = (): number[] => [...store.events()].flatMap(({ type, at }) => (type === 'evaluation' ? at : []));
-    const sample = () => [provider.requests.length, cpuSecondsOf(run.process.pid), cpuSecondsOf(cluster.redis.pid)];
+    const sample = () => [
+      provider.requests.length,
+      cpuSecondsOf(run.process.pid),
+      cpuSecondsOf(cluster.redis.pid),
+      workers.reduce((sum, { process }) => sum + cpuSecondsOf(process.pid), 0),
+    ];
     const [before, skipped] = [sample(), scoredAt().length];
     await sleep(seconds * 1000);
-    const [jobs, coordinator, redis] = sample().map((value, index) => value - before[index]!);
+    const [jobs, ...cpu] = sample().map((value, index) => value - before[index]!);
+    const [coordinator, redis, worker] = cpu.map((used) => (1000 * used) / jobs!) as [number, number, number];
     const times = scoredAt().slice(skipped);
     store.close();
     // Over whole rounds, as workers that began together end together.
     const rounds = count * Math.floor((times.length - 1) / count);
-    return { rate: rounds / (times[rounds]! - times[0]!), coordinator: coordinator! / jobs!, redis: redis! / jobs! };
+    return { rate: rounds / (times[rounds]! - times[0]!), coordinator, redis, worker };
   } finally {
     await cluster.close();
     await provider.close();
@@ -66,7 +72,8 @@ console.log(`1 worker: ${one.rate.toFixed(3)} evaluations a second`);
 const many = await measure(SLEEPING, workerCount, 1, 6 * workerCount);
 const share = ((100 * many.rate) / (workerCount * one.rate)).toFixed(1);
 console.log(`${workerCount} workers: ${many.rate.toFixed(2)}, which is ${share}% of ${workerCount} times as many`);
+console.log(`CPU for each of these: ${many.worker.toFixed(1)} ms in its worker, beside Python's`);
 const { rate, coordinator, redis } = await measure(INSTANT, 1, 4, 500);
 console.log(`Instant evaluations: ${rate.toFixed(0)} jobs a second, with worker, model and Redis on this machine`);
-console.log(`CPU for a job: coordinator ${(coordinator * 1000).toFixed(2)} ms, Redis ${(redis * 1000).toFixed(2)} ms`);
-console.log(`The coordinator's ceiling on a core of its own: ${(1 / coordinator).toFixed(0)} jobs a second`);
+console.log(`CPU for a job: coordinator ${coordinator.toFixed(2)} ms, Redis ${redis.toFixed(2)} ms`);
+console.log(`The coordinator's ceiling on a core of its own: ${(1000 / coordinator).toFixed(0)} jobs a second`);

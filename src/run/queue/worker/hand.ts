@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, Stopped } from '../../../common/errors.ts';
 import { FailedTry, ModelError } from '../../../model/errors.ts';
 import { Gone, type Link } from '../link.ts';
-import type { JobData, Outcome } from '../messages.ts';
+import type { JobData, Outcome, Verdict } from '../messages.ts';
 import type { Service } from './evaluations.ts';
 
 /** A worker that cannot do a job fails fast, and would otherwise take every job from those that can. */
@@ -17,6 +17,8 @@ interface Held extends JobData {
   readonly stop: AbortController;
   absences: number;
 }
+
+type End = Outcome | Exclude<Verdict, 'go'>;
 
 /** The jobs that a worker has taken from the queue, from the claim to the report. */
 export class Hand {
@@ -46,21 +48,21 @@ export class Hand {
 
   async take(data: JobData, service: Service): Promise<void> {
     const job = { ...data, stop: new AbortController(), absences: 0 };
-    const turn = job.isAlone ? this.emptied() : this.#lastAlone;
-    // If the run cannot be told, it misses the job and sends it again.
+    const turn = job.isAlone ? Promise.all(this.#held.values()) : this.#lastAlone;
+    // If the run cannot be asked or told, it misses the job and sends it again.
     const finished = Promise.resolve(turn)
       .then(() => this.#do(job, service))
-      .catch(() => false);
+      .catch(() => 'drop' as const);
     this.#held.set(job, finished);
     if (job.isAlone) this.#lastAlone = finished;
-    const shouldStandBack = await finished;
-    this.#held.delete(job);
-    this.#lastBusy = performance.now();
-    if (shouldStandBack) await sleep(STAND_BACK_MS, undefined, { signal: this.#leaving }).catch(() => {});
-  }
-
-  emptied(): Promise<unknown> {
-    return Promise.all(this.#held.values());
+    const end = await finished;
+    // The next job need not wait until the run has heard of this one.
+    this.#report(job, end).finally(() => {
+      this.#held.delete(job);
+      this.#lastBusy = performance.now();
+    });
+    if (end === 'pass' || (end !== 'drop' && end.type === 'unable'))
+      await sleep(STAND_BACK_MS, undefined, { signal: this.#leaving }).catch(() => {});
   }
 
   cancel(id: string): void {
@@ -79,29 +81,33 @@ export class Hand {
     for (const job of this.#held.keys()) if (isMeant(job)) job.stop.abort(new Stopped('It left the job unfinished.'));
   }
 
-  /** Returns whether the job has to be left to other workers. */
-  async #do({ run, id, round, work, stop }: Held, service: Service): Promise<boolean> {
-    if (this.#leaving.aborted) return false;
+  async #do({ run, id, round, work, stop }: Held, service: Service): Promise<End> {
+    if (this.#leaving.aborted) return 'drop';
     const claim = { type: 'claim', id, round, token: randomUUID() } as const;
     const verdict = await this.#link.ask(run, claim, AbortSignal.timeout(CLAIM_MS), 0);
-    if (verdict !== 'go') return verdict === 'pass';
-    let outcome: Outcome;
+    if (verdict !== 'go') return verdict === 'pass' ? verdict : 'drop';
     try {
       stop.signal.throwIfAborted();
       // Other jobs may be waiting for the same files, so fetching them does not end with this one.
       const value = await service(work, stop.signal, (question) => this.#link.ask(run, question, this.#leaving));
-      outcome = { type: 'done', value };
       this.done++;
+      return { type: 'done', value };
     } catch (error) {
-      outcome = outcomeOf(stop.signal.reason ?? error);
+      const outcome = outcomeOf(stop.signal.reason ?? error);
       if (outcome.type === 'unable' && outcome.message !== this.#lastFault) {
         this.#lastFault = outcome.message;
         this.#tell(`Cannot do a job: ${outcome.message}`);
       }
+      return outcome;
     }
+  }
+
+  async #report({ run, id, round, stop }: Held, outcome: End): Promise<void> {
+    if (typeof outcome === 'string') return;
     const report = { type: 'report', id, round, outcome } as const;
-    await (stop.signal.aborted ? this.#link.send(run, report) : this.#link.ask(run, report, stop.signal));
-    return outcome.type === 'unable';
+    await (stop.signal.aborted ? this.#link.send(run, report) : this.#link.ask(run, report, stop.signal)).catch(
+      () => {},
+    );
   }
 }
 
