@@ -1,4 +1,4 @@
-import type { ParseArgsOptionsConfig } from 'node:util';
+import type { ParseArgsConfig } from 'node:util';
 
 /** The default export of a file in `rows/`, whose name is the row's. */
 export interface Row {
@@ -7,7 +7,7 @@ export interface Row {
   /** It runs only when it is named. */
   readonly isOptional?: boolean;
   /** Flags of its own. */
-  readonly flags?: ParseArgsOptionsConfig;
+  readonly flags?: ParseArgsConfig['options'];
   run(bench: Bench): Promise<Line[]>;
 }
 
