@@ -78,7 +78,7 @@ async function consultOne<T>(
   let failure = tooLong(model);
   let repair: string | undefined;
   for (let repairs = 0; wordings[0] !== undefined && repairs <= model.retries; ) {
-    const prompt = { ...consultation.prompt, text: repair ?? wordings[0], seed: random.seed() };
+    const prompt = { ...consultation.prompt, text: wellFormed(repair ?? wordings[0]), seed: random.seed() };
     const { reply, reject } = await desk.call(first.operator, model, prompt);
     const said = withoutReasoning(reply.text).trim();
     const reading = read(reply, said, model, consultation);
@@ -118,6 +118,11 @@ function read<T>(reply: Reply, said: string, model: ModelSettings, consultation:
   if (said === '') return fail('empty', 'The reply was empty.');
   const reading = consultation.read(said);
   return !reading.ok && !INVALID_PROGRAM.includes(reading.kind) && REFUSAL.test(said) ? refused : reading;
+}
+
+/** Text that was cut to length may hold half of a character, for which providers refuse the whole request. */
+function wellFormed(text: string): string {
+  return text.replace(/\p{Cs}/gu, '\ufffd');
 }
 
 function tooLong({ model }: ModelSettings): Failure {
