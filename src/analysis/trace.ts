@@ -51,12 +51,18 @@ export function statesOf(programs: readonly Program[], level: Level): States {
   return { states, firsts, visits };
 }
 
-const traces = { program: new WeakMap<object, Trace>(), skeleton: new WeakMap<object, Trace>() };
+type Traces = Partial<Record<Level, Trace>> & { readonly of: readonly Candidate[] };
+const traces = new WeakMap<object, Traces>();
 
-/** Many measures and figures ask for the same trace, so it is kept as long as `candidates`, which must not change. */
+/** Many measures and figures ask for the same trace, so it is kept for as long as the list holds the same candidates. */
 export function traceOf(candidates: readonly Candidate[], level: Level): Trace {
-  const known = traces[level];
-  return known.get(candidates) ?? known.set(candidates, newTrace(candidates, level)).get(candidates)!;
+  let known = traces.get(candidates);
+  if (known?.of.length !== candidates.length || known.of.some((candidate, at) => candidate !== candidates[at])) {
+    known = { of: [...candidates] };
+    traces.set(candidates, known);
+  }
+  known[level] ??= newTrace(candidates, level);
+  return known[level];
 }
 
 function newTrace(candidates: readonly Candidate[], level: Level): Trace {

@@ -66,6 +66,16 @@ test('edges run from the first parent, with several roots and gaps in the ids', 
   expect(uniqueCurve(traceOf(candidates, 'program'))).toEqual([2, 3, 3, 4]);
 });
 
+test('a list that its owner has changed is measured as it is now', () => {
+  const { candidates } = chainOf(['a', 'b', 'c']);
+  const run = { candidates: candidates.slice(0, 2), isChain: true };
+  expect(measure(run, letters).uniquePrograms).toBe(2);
+  run.candidates.push(candidates[2]);
+  expect(measure(run, letters).uniquePrograms).toBe(3);
+  run.candidates[2] = { ...candidates[2], program: candidates[0].program };
+  expect(measure(run, letters).uniquePrograms).toBe(2);
+});
+
 test('very long programs are told apart', () => {
   const candidates = chainOf(['a', 'b', 'a'].map((end) => 'x'.repeat(20_000) + end)).candidates;
   expect(traceOf(candidates, 'program').states).toEqual([0, 1, 0]);
