@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { InputError } from '../../common/errors.ts';
 import { validate } from '../../common/validate.ts';
 import type { WeightedPanel } from '../../operator/code/variation.ts';
+import { type NamedModel, namedModel, serverOwner, sharesServer } from '../named-models.ts';
 import { panelOf } from '../options.ts';
 import { endpointFor } from './config/endpoints.ts';
 import type { PeerConfig, Sampling } from './config/peer-config.ts';
@@ -15,7 +16,8 @@ interface Member {
 }
 
 const DEFAULTS = { temperature: 0.8, retries: 2 };
-const weighted = z.looseObject({ model: z.string().default('local'), weight: z.number().min(0).default(1) });
+const NO_ENDPOINT = { baseUrl: undefined, apiKeyEnv: undefined };
+const weighted = z.looseObject({ model: z.string(), weight: z.number().min(0).default(1) });
 
 /** The models of a run: those that the user names, or else the config's, or else the embedded one. */
 export async function panelsOf(
@@ -42,16 +44,17 @@ export async function panelsOf(
 }
 
 function ownMembers(options: CheckedOptions, sampling: Sampling): Member[] {
-  const choices = options.model === undefined ? (options.models ?? ['local']) : [options.model];
-  const models = choices.map((model) => validate(weighted, typeof model === 'string' ? { model } : model, 'models'));
-  // The endpoint and its key belong to one provider, as they do between a model and its fallback.
-  const providers = models.map(({ model }) => model.split(':')[0]!.toLowerCase());
-  const served = providers.includes('compatible') ? 'compatible' : providers[0];
+  const choices = (options.model === undefined && options.models) || [options.model];
+  const models = choices.map((model) => validate(weighted, namedModel(model), 'models'));
   const endpoint = { baseUrl: options.baseUrl ?? options.apiBase, apiKeyEnv: options.apiKeyEnv };
-  return models.map(({ weight, ...model }, index) => ({
+  const fallback = namedModel(options.fallbackModel);
+  // `panelOf` gives the endpoint to a model or to its fallback, so that one must be on the server.
+  const mayHaveIt = (model: NamedModel): boolean =>
+    sharesServer(serverOwner([model, fallback]) ?? model, [...models, fallback], endpoint.baseUrl);
+  return models.map(({ weight, ...model }) => ({
     name: model.model,
     weight,
     sampling,
-    options: { model, ...(providers[index] === served ? endpoint : { baseUrl: undefined, apiKeyEnv: undefined }) },
+    options: { model, ...(mayHaveIt(model) ? endpoint : NO_ENDPOINT) },
   }));
 }

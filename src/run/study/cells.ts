@@ -8,7 +8,7 @@ import { modelSettingsSchema } from '../../model/settings.ts';
 import { type StoredTable, storedForRuns } from '../generational/stored-table.ts';
 import type { JobPlan, PlannedRun } from '../job.ts';
 import { refuseLongWork } from '../limits.ts';
-import { isSettings } from '../settings-file.ts';
+import { namedModel } from '../named-models.ts';
 import { refuseIfTooMany } from './sweep.ts';
 
 /** A combination of settings, and its repeats. */
@@ -127,17 +127,14 @@ function valuesOf({ settings, runs }: Combination, keys: readonly string[], mode
 
 /** A model goes by its label or name, with as many of its own settings as tell it from its namesakes. */
 function namesOfModels(choices: readonly unknown[]): Map<unknown, string> {
-  const models = [...new Set(choices)].map((choice) => ({
-    choice,
-    own: isSettings(choice) ? choice : { model: choice },
-  }));
+  const models = [...new Set(choices)].map((choice) => ({ choice, own: namedModel(choice) }));
   return new Map(
     models.map(({ choice, own }) => {
       const namesakes = models.filter((other) => other.own.model === own.model);
       const marks = Object.entries<unknown>(own)
         .filter(([key, value]) => namesakes.some((other) => shown((other.own as Settings)[key]) !== shown(value)))
         .map(([key, value]) => `${key} ${shown(value)}`);
-      const name = `${own.model ?? 'local'}${marks.length > 0 ? ` (${marks.join(', ')})` : ''}`;
+      const name = `${own.model}${marks.length > 0 ? ` (${marks.join(', ')})` : ''}`;
       return [choice, String((own as Settings).label ?? name)];
     }),
   );

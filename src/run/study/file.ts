@@ -5,6 +5,7 @@ import { isFile } from '../../common/files.ts';
 import { packagePath } from '../../common/package.ts';
 import { didYouMean } from '../../common/suggest.ts';
 import type { Settings } from '../../lineage/run.ts';
+import { namedModel, providerOf } from '../named-models.ts';
 import { isSettings, readSettingsFile } from '../settings-file.ts';
 
 const SHIPPED = packagePath('examples', 'studies');
@@ -18,7 +19,7 @@ export function studySettings({ file, ...rest }: Settings): Settings {
   const given = defined(rest);
   if (file === undefined) return given;
   const written = readSettingsFile(isFile(String(file)) ? String(file) : shippedFile(String(file)));
-  const providersIn = ({ model }: Settings): unknown[] => [model].flat().map(providerOf);
+  const providersIn = ({ model }: Settings): unknown[] => [model].flat().map(namedModel).map(providerOf);
   const isSameProvider = providersIn(given).every((provider) => providersIn(written).includes(provider));
   const overridden = [
     ...Object.keys(given),
@@ -43,12 +44,6 @@ function without(keys: readonly string[], value: unknown): unknown {
   return Object.fromEntries(
     kept.map(([key, inner]) => [key, /^(cells|model)$/.test(key) ? without(keys, inner) : inner]),
   );
-}
-
-function providerOf(choice: unknown): string {
-  return String(isSettings(choice) ? choice.model : choice)
-    .split(':')[0]!
-    .toLowerCase();
 }
 
 function shippedFile(name: string): string {
