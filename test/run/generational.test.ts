@@ -218,7 +218,7 @@ describe('resuming', () => {
     expect(resumed.calls.filter(({ operator }) => operator === 'llm-initialise')).toHaveLength(10);
   });
 
-  test('refuses a large table that has changed', () => {
+  test('reads a large table once, and refuses on a resume one that has changed', () => {
     const data = dataFile(tableOf((a) => a));
     const stored = storedTable(
       parseTable(
@@ -229,12 +229,14 @@ describe('resuming', () => {
       { target: 'y' },
       10_000,
     );
-    expect(restoredTable(stored).target).toHaveLength(60);
+    const resumed = JSON.parse(JSON.stringify(stored));
+    expect(restoredTable(resumed).target).toHaveLength(60);
     writeFileSync(
       data,
       tableOf((a) => a + 1),
     );
-    expect(() => restoredTable(stored)).toThrow(/has changed/);
+    expect(restoredTable(stored).target).toHaveLength(60);
+    expect(() => restoredTable(resumed)).toThrow(/has changed/);
   });
 });
 

@@ -24,23 +24,29 @@ export type StoredTable = TableFile | (TableFile & Numbers);
 
 /** The cells of a study are planned one by one, and share a table for as long as a plan holds it. */
 const planned = new Map<string, WeakRef<StoredTable>>();
+/** The numbers of a large table as they were read for its plan, so that only a resume reads the file again. */
+const largeRows = new WeakMap<StoredTable, Rows>();
 
 export function storedTable(rows: Rows, path: string, options: TableOptions, repeats: number): StoredTable {
-  const { variables, columns, target } = rows;
   const file = { hash: hashOf(rows), path: resolve(path), options };
-  if (!fits(rows, repeats)) return file;
+  const isSmall = fits(rows, repeats);
+  const key = JSON.stringify([file, isSmall]);
+  const table = planned.get(key)?.deref() ?? (isSmall ? { ...file, ...numbersOf(rows) } : file);
+  planned.set(key, new WeakRef(table));
+  if (!isSmall) largeRows.set(table, rows);
+  return table;
+}
+
+function numbersOf({ variables, columns, target }: Rows): Numbers {
   // Adding 0 turns -0 into 0, as storing does.
   const plain = (column: Float64Array): number[] => Array.from(column, (value) => value + 0);
-  const key = JSON.stringify(file);
-  const table = planned.get(key)?.deref() ?? { ...file, variables, columns: columns.map(plain), target: plain(target) };
-  planned.set(key, new WeakRef(table));
-  return table;
+  return { variables, columns: columns.map(plain), target: plain(target) };
 }
 
 /** The table for a store of so many runs. */
 export function storedForRuns(table: StoredTable, runs: number): StoredTable {
   const { hash, path, options } = table;
-  return 'columns' in table && fits(table, runs) ? table : { hash, path, options };
+  return 'columns' in table && !fits(table, runs) ? { hash, path, options } : table;
 }
 
 function fits({ columns, target }: Rows | Numbers, runs: number): boolean {
@@ -52,6 +58,7 @@ export function restoredTable(stored: StoredTable): Rows {
     const { variables, columns, target } = stored;
     return { variables, columns: columns.map((column) => new Float64Array(column)), target: new Float64Array(target) };
   }
+  if (largeRows.has(stored)) return largeRows.get(stored)!;
   const rows = readTable(stored.path, stored.options);
   if (hashOf(rows) === stored.hash) return rows;
   throw new InputError(`${stored.path} has changed since the run began. Put the table back as it was, or start anew.`);
