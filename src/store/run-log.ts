@@ -8,6 +8,7 @@ import { type Bodies, restoredCandidate, restoredScore, type StoredEvent } from 
 export class RunLog {
   readonly header: RunHeader;
   ending: Bodies['ending'] = { status: 'unfinished' };
+  baseline: Baseline | undefined;
   readonly #candidates = new Map<number, Candidate>();
   readonly #rejections: Rejection[] = [];
   readonly #fallbacks: Fallback[] = [];
@@ -16,7 +17,6 @@ export class RunLog {
   #evaluations = 0;
   #seconds = 0;
   #lastAt: number | undefined;
-  #baseline: Baseline | undefined;
   #notes: Settings = {};
 
   constructor(header: RunHeader) {
@@ -32,13 +32,13 @@ export class RunLog {
         break;
       case 'score':
         if (!event.body.isCached && event.body.source === undefined) this.#evaluations++;
-        this.#candidates.set(event.key, evaluated(this.#candidates.get(event.key)!, restoredScore(event.body)));
+        this.#candidates.set(event.key, evaluated(this.candidate(event.key), restoredScore(event.body)));
         break;
       case 'evaluation':
         this.#evaluations++;
         break;
       case 'estimate':
-        this.#candidates.set(event.key, { ...this.#candidates.get(event.key)!, estimate: event.body });
+        this.#candidates.set(event.key, { ...this.candidate(event.key), estimate: event.body });
         break;
       case 'call':
         this.#calls.push(event.body);
@@ -60,12 +60,17 @@ export class RunLog {
         this.#lastAt = undefined;
         break;
       case 'baseline':
-        this.#baseline = event.body;
+        this.baseline = event.body;
         break;
       case 'notes':
         this.#notes = { ...this.#notes, ...event.body };
         break;
     }
+  }
+
+  /** With the score and the estimate that it has so far. */
+  candidate(id: number): Candidate {
+    return this.#candidates.get(id)!;
   }
 
   toRun(): Run {
@@ -80,7 +85,7 @@ export class RunLog {
       censuses: [...this.#censuses],
       evaluations: this.#evaluations,
       seconds: this.#seconds,
-      baseline: this.#baseline,
+      baseline: this.baseline,
       notes: this.#notes,
     };
   }

@@ -1,8 +1,9 @@
 import { scoreOf } from '../../analysis/best.ts';
 import { keyOf, LEVELS, type Level } from '../../analysis/trace.ts';
-import type { Candidate, Evaluation, Failure, Place } from '../../lineage/candidate.ts';
-import type { Baseline, Ending, Rejection, RunHeader } from '../../lineage/run.ts';
-import { restoredCandidate, restoredScore, type StoredEvent } from '../../store/events.ts';
+import type { Candidate, Failure, Place } from '../../lineage/candidate.ts';
+import type { Rejection } from '../../lineage/run.ts';
+import type { StoredEvent } from '../../store/events.ts';
+import { RunLog } from '../../store/run-log.ts';
 
 /** A valid candidate, or a reply that was meant to be one. */
 export interface Entry extends Place, Pick<Candidate, 'id' | 'parents' | 'operator' | 'model' | 'request'> {
@@ -18,11 +19,8 @@ export interface Entry extends Place, Pick<Candidate, 'id' | 'parents' | 'operat
   source?: number;
 }
 
-/** What the view shows of one run. Each event costs the same, however long the run is. */
-export class FollowedRun {
-  readonly header: RunHeader;
-  ending: Ending = { status: 'unfinished' };
-  baseline?: Baseline;
+/** A run's log, with the indexes and running totals that the view shows. Each event costs the same, however long the run is. */
+export class FollowedRun extends RunLog {
   /** The `seq` of its last event. */
   version = 0;
   steps = 0;
@@ -47,24 +45,19 @@ export class FollowedRun {
   readonly #ranked: Entry[] = [];
   #rankedAt = 0;
 
-  constructor(header: RunHeader) {
-    this.header = header;
-  }
-
-  add(event: StoredEvent): void {
+  override add(event: StoredEvent): void {
+    super.add(event);
     this.version = event.seq;
     switch (event.type) {
       case 'candidate':
-        this.#accept(restoredCandidate(event));
+        this.#accept(this.candidate(event.key));
         break;
       case 'score':
-        this.#score(this.byId.get(event.key)!, restoredScore(event.body), event.body.source);
+        this.#score(this.candidate(event.key), event.body.source);
         break;
-      case 'estimate': {
-        const entry = this.byId.get(event.key)!;
-        entry.candidate = { ...entry.candidate!, estimate: event.body };
+      case 'estimate':
+        this.byId.get(event.key)!.candidate = this.candidate(event.key);
         break;
-      }
       case 'rejection':
         this.#reject(event.body);
         break;
@@ -76,15 +69,6 @@ export class FollowedRun {
         break;
       case 'evaluation':
         this.evaluations.set(event.key, event);
-        break;
-      case 'baseline':
-        this.baseline = event.body;
-        break;
-      case 'begin':
-        this.ending = { status: 'unfinished' };
-        break;
-      case 'ending':
-        this.ending = event.body;
         break;
     }
   }
@@ -116,10 +100,12 @@ export class FollowedRun {
     for (const unit of ['cost', 'tokens'] as const) this.curves[unit][this.steps] = this.spent[unit];
   }
 
-  #score(entry: Entry, evaluation: Evaluation, source?: number): void {
+  #score(candidate: Candidate, source?: number): void {
+    const entry = this.byId.get(candidate.id)!;
+    const evaluation = candidate.evaluation!;
     this.failures += Number(!evaluation.ok) - Number(entry.failure !== undefined);
-    entry.candidate = { ...entry.candidate!, evaluation };
-    entry.score = scoreOf(entry.candidate);
+    entry.candidate = candidate;
+    entry.score = scoreOf(candidate);
     entry.failure = evaluation.ok ? undefined : evaluation;
     entry.refined = evaluation.ok ? evaluation.refined?.text : undefined;
     entry.source = source;
