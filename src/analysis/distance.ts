@@ -2,6 +2,7 @@ import { Random } from '../common/random.ts';
 import type { Language } from '../language/language.ts';
 import type { Graph } from './graph.ts';
 import { eachEditDistance, editDistance, type Sequence, WORD_BITS } from './levenshtein.ts';
+import { deviationOf, meanOf } from './statistics.ts';
 import type { Trace } from './trace.ts';
 
 /** How a mean was estimated where the exact one would take too long. */
@@ -110,9 +111,7 @@ export class Distances {
       samples.push(this.#between(...pair));
     }
     const pairs = samples.length;
-    const value = samples.reduce((sum, sample) => sum + sample, 0) / pairs;
-    const variance = samples.reduce((sum, sample) => sum + (sample - value) ** 2, 0) / (pairs - 1);
-    return { value, sampling: { pairs, standardError: Math.sqrt(variance / pairs) } };
+    return { value: meanOf(samples), sampling: { pairs, standardError: deviationOf(samples) / Math.sqrt(pairs) } };
   }
 
   #eachPair(states: readonly number[], visit: (one: number, other: number, distance: number) => void): void {

@@ -40,7 +40,7 @@ type Records = Pick<Run, 'candidates' | 'calls'>;
 const SHORTEST_DRY_SPELL = 20;
 const DRY_SHARE = 0.75;
 
-export function bySameness<T>(value: (level: Sameness) => T): BySameness<T> {
+function bySameness<T>(value: (level: Sameness) => T): BySameness<T> {
   return { exact: value('exact'), canonical: value('canonical'), skeleton: value('skeleton') };
 }
 

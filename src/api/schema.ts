@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { dashed } from '../common/settings.ts';
 import { validate } from '../common/validate.ts';
 import { definitionSchema } from '../language/typed/definition.ts';
 import { modelSettingsSchema } from '../model/settings.ts';
@@ -34,7 +35,7 @@ export function jsonSchema(kind: FileKind, descriptions: Descriptions = {}): Sch
     const properties = names.map((name) => {
       const one = formOf(name, shapes);
       const value = sweeps ? { anyOf: [one, { type: 'array', items: one }] } : one;
-      return [name.replace(/[A-Z]/g, '-$&').toLowerCase(), { description: descriptions[name], ...value }];
+      return [dashed(name), { description: descriptions[name], ...value }];
     });
     // Editors complete the flags' spelling, and let the others pass.
     const spellings = names.filter((name) => /[A-Z]/.test(name)).map(otherSpellings);

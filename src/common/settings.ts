@@ -24,6 +24,11 @@ function optionName(key: string): string {
     .join('');
 }
 
+/** An option as files and flags spell it: `max-calls` for `maxCalls`. */
+export function dashed(option: string): string {
+  return option.replace(/[A-Z]/g, '-$&').toLowerCase();
+}
+
 /** A file's settings under the names that our schemas give them, each as `read` returns it. */
 export function respelt(
   settings: Settings,

@@ -2,8 +2,10 @@ import { type Depth, type Gains, gainsOf } from '../analysis/gains.ts';
 import { type ApartKind, intakeOf } from '../analysis/intake.ts';
 import { type Repeats, repeatsBy, repeatsOf, SAMENESS, type Sameness, visitsOf } from '../analysis/repeats.ts';
 import { groupBy } from '../analysis/statistics.ts';
+import { dollars } from '../common/dollars.ts';
 import type { Run } from '../lineage/run.ts';
-import { counted, dollars, formatNumber, formatScore, percent, shorten } from './format.ts';
+import { MOST_SUGGESTIONS } from './findings.ts';
+import { counted, formatNumber, formatScore, percent, shorten } from './format.ts';
 import { numberColumns, type Table } from './section.ts';
 
 export interface AuditVerdict {
@@ -53,7 +55,6 @@ const FEWEST_PROGRAMS = 20;
 const [USUAL_AT_MOST, POOR_AT_LEAST] = [12, 26];
 const YARDSTICK = `In published runs, strong models asked for free changes mostly repeated 0 to ${USUAL_AT_MOST}% of skeletons, and a small model or a "change 10%" prompt ${POOR_AT_LEAST} to 40%.`;
 const MOST_DETAILED_RUNS = 3;
-const MOST_SUGGESTIONS = 3;
 
 export const shareOf = (part: number, whole: number): string => `${formatNumber(part)} (${percent(part / whole)})`;
 export const inputOf = ({ settings, id }: Run): string => String(settings.input ?? `run ${id}`);

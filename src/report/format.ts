@@ -24,11 +24,6 @@ export function percent(share: number): string {
   return share > 0.99 && share < 1 ? '>99%' : `${Math.round(100 * share)}%`;
 }
 
-export function dollars(cost: number | null): string {
-  if (cost === null) return 'unknown';
-  return `$${cost > 0 && cost < 0.1 ? cost.toPrecision(2) : cost.toFixed(2)}`;
-}
-
 export function shorten(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length - 1).replace(/\p{Cs}$/u, '')}…` : text;
 }

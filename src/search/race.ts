@@ -47,7 +47,7 @@ export function roundsOf(entrants: number, steps: number): Round[] {
 }
 
 /** The share of steps that found a new skeleton. Later steps weigh more, since most operators start well and then stall. */
-export function discoveryRate(finds: Finds, steps: number): number {
+function discoveryRate(finds: Finds, steps: number): number {
   const weight = finds.slice(0, steps).reduce((sum, isNew, step) => sum + (isNew ? step + 1 : 0), 0);
   return weight / ((steps * (steps + 1)) / 2);
 }

@@ -59,7 +59,7 @@ export function storedProgram({ text, canonical, skeleton, size }: Program): Sto
   return canonical === text ? { text, skeleton, size } : { text, canonical, skeleton, size };
 }
 
-export function restoredProgram({ text, canonical = text, skeleton, size }: StoredProgram): Program {
+function restoredProgram({ text, canonical = text, skeleton, size }: StoredProgram): Program {
   return { text, canonical, skeleton, size };
 }
 

@@ -7,7 +7,7 @@ import type { Bodies, Details, EventType, StoredEvent } from './events.ts';
 import { folderOfRun, LOCK_FILE, STORE_FILE } from './folder.ts';
 
 /** Stamped in the file as `user_version`. Raise it, and add a migration, when a stored event changes its meaning. */
-export const FORMAT_VERSION = 2;
+const FORMAT_VERSION = 2;
 const APPLICATION_ID = 0x52_41_4d_59;
 const SCHEMA = `
   CREATE TABLE events (
@@ -167,7 +167,8 @@ function connect(file: string, mode: 'read' | 'write' | 'create', isFrozen = fal
     if (stamp.user_version > FORMAT_VERSION) throw new Error(`its format, ${stamp.user_version}, needs a newer ramify`);
     database.exec(mode === 'read' ? 'PRAGMA query_only = ON' : 'PRAGMA synchronous = NORMAL');
     // What is appended from now on is in the present format.
-    if (mode === 'write' && stamp.user_version < FORMAT_VERSION) database.exec(`PRAGMA user_version = ${FORMAT_VERSION}`);
+    if (mode === 'write' && stamp.user_version < FORMAT_VERSION)
+      database.exec(`PRAGMA user_version = ${FORMAT_VERSION}`);
     return database;
   } catch (error) {
     database?.close();

@@ -18,7 +18,7 @@ export const variedOf = (run: Run): Cell['varied'] => cellOf(run)?.varied ?? {};
 export const isSubtree = ({ settings }: Run): boolean => settings.operator === 'subtree';
 
 /** Each group goes by the parts that its cells' labels share, or else by its key. */
-export function groupsBy(runs: readonly Run[], keyOf: (run: Run) => unknown): Group[] {
+function groupsBy(runs: readonly Run[], keyOf: (run: Run) => unknown): Group[] {
   const groups = [...groupBy(runs, keyOf)].map(([key, own]) => {
     const labels = [...new Set(own.map((run) => cellOf(run)!.label))];
     const shared = labels.map((label) => label.split(', ')).reduce((a, b) => a.filter((part) => b.includes(part)));

@@ -4,7 +4,7 @@ import type { Checked, Failure } from '../../lineage/candidate.ts';
 import { fail, ok } from '../../lineage/checked.ts';
 
 /** Far beyond any evolved program, and well within the call stack. */
-export const MAX_NESTING = 500;
+const MAX_NESTING = 500;
 
 export const NAME = /[\p{L}_][\p{L}\p{N}_]*/u;
 const NUMBER = /[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?/;

@@ -11,7 +11,7 @@ const MAX_DRAWS = 10_000;
 const MAX_CROSSINGS = 50;
 
 /** Draws trees until one holds a primitive that the language requires. */
-export function drawProgram(language: TypedLanguage, draw: () => Tree): Program {
+function drawProgram(language: TypedLanguage, draw: () => Tree): Program {
   for (let count = 0; count < MAX_DRAWS; count++) {
     const program = language.fromTree(draw());
     if (program.ok) return program.value;

@@ -53,20 +53,15 @@ export function errorSizeFront(candidates: Iterable<Candidate>): FrontPoint[] {
   return front;
 }
 
-/** Higher is better: minus the logarithm of the error, less `price` for each node. */
-export function parsimoniousScore({ target }: Rows, price: number): (score: number, size: number) => number {
-  const negligible = NEGLIGIBLE * varianceOf(target) || Number.MIN_VALUE;
-  return (score, size) => -Math.log(negligible - score) - price * size;
-}
-
 /**
  * The point of a front with the best Bayesian information criterion, counting two nodes as one parameter.
  * On noisy rows the lowest error belongs to a formula that fits some of the noise; this is the one to use.
  */
-export function bestForItsSize(front: readonly FrontPoint[], train: Rows): FrontPoint | undefined {
-  const count = train.target.length;
-  const rate = parsimoniousScore(train, Math.log(count) / (2 * count));
-  return front.toSorted((a, b) => rate(-b.mse, b.program.size) - rate(-a.mse, a.program.size))[0];
+export function bestForItsSize(front: readonly FrontPoint[], { target }: Rows): FrontPoint | undefined {
+  const negligible = NEGLIGIBLE * varianceOf(target) || Number.MIN_VALUE;
+  const priceOfNode = Math.log(target.length) / (2 * target.length);
+  const lossOf = ({ mse, program }: FrontPoint): number => Math.log(negligible + mse) + priceOfNode * program.size;
+  return front.toSorted((a, b) => lossOf(a) - lossOf(b))[0];
 }
 
 function varianceOf(values: Float64Array): number {

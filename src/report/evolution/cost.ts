@@ -1,10 +1,11 @@
 import { deviationOf, groupBy, meanOf, quantileOf, thinned } from '../../analysis/statistics.ts';
 import type { Group } from '../../analysis/study/groups.ts';
 import { costOf, totalUsageOf } from '../../analysis/usage.ts';
+import { dollars } from '../../common/dollars.ts';
 import type { Call } from '../../lineage/call.ts';
 import { MOST_DOTS, scatterFigure } from '../figures/scatter.ts';
 import { stripFigure } from '../figures/strip.ts';
-import { dollars, significant } from '../format.ts';
+import { significant } from '../format.ts';
 import { labelWithin } from '../measured-run.ts';
 import { type Figure, numberColumns, type Section, type Table } from '../section.ts';
 

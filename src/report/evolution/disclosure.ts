@@ -1,9 +1,10 @@
 import { settingsOf } from '../../analysis/study/groups.ts';
 import { totalUsageOf } from '../../analysis/usage.ts';
+import { dollars } from '../../common/dollars.ts';
 import type { EvolutionNotes, PreparationNote } from '../../lineage/notes.ts';
 import type { Run } from '../../lineage/run.ts';
 import { cellOf } from '../../lineage/study.ts';
-import { counted, dollars, formatNumber, shorten, significant } from '../format.ts';
+import { counted, formatNumber, shorten, significant } from '../format.ts';
 import { isCode } from '../measured-run.ts';
 import type { Section } from '../section.ts';
 

@@ -1,4 +1,5 @@
 import type { Graph } from '../../analysis/graph.ts';
+import { meanOf } from '../../analysis/statistics.ts';
 import { arc, type Disc, loop } from './arrows.ts';
 import { COLOURS, draw } from './chart.ts';
 import { layOut, type Point } from './layout.ts';
@@ -116,8 +117,7 @@ function placeLabels(labels: ReadonlyMap<number, string>, discs: readonly Disc[]
 
 /** Turns a layout to fill the frame, and centres it. */
 function fit(layout: readonly Point[]): { points: Point[]; edgeLength: number } {
-  const mean = (value: (point: Point) => number): number =>
-    layout.reduce((sum, point) => sum + value(point), 0) / layout.length;
+  const mean = (value: (point: Point) => number): number => meanOf(layout.map(value));
   const centre = { x: mean(({ x }) => x), y: mean(({ y }) => y) };
   const covariance = mean(({ x, y }) => (x - centre.x) * (y - centre.y));
   const angle =

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { meanOf } from '../../analysis/statistics.ts';
 import type { Run } from '../../lineage/run.ts';
 import { cellOf, type Standing, standingOf, WINNER_FILE } from '../../lineage/study.ts';
 import { counted, plainLine } from '../format.ts';
@@ -74,8 +75,7 @@ function entriesOf(runs: readonly Run[]): Entry[] {
     cells.set(cellOf(run)!.index, [...(cells.get(cellOf(run)!.index) ?? []), run]);
   return [...cells.values()]
     .map((own) => {
-      const mean = (count: (run: Run) => number): number =>
-        Math.round(own.reduce((sum, run) => sum + count(run), 0) / own.length);
+      const mean = (count: (run: Run) => number): number => Math.round(meanOf(own.map(count)));
       return {
         ...standingOf(own[0]!)!,
         label: cellOf(own[0]!)!.label,

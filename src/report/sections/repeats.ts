@@ -2,10 +2,11 @@ import { DEPTHS, type Gains, gainsOf, type Yield } from '../../analysis/gains.ts
 import { type ApartKind, intakeOf } from '../../analysis/intake.ts';
 import { countRepeats, type RepeatCounts, repeatsBy, SAMENESS, type Visit, visitsOf } from '../../analysis/repeats.ts';
 import { thinned } from '../../analysis/statistics.ts';
+import { dollars } from '../../common/dollars.ts';
 import type { Run } from '../../lineage/run.ts';
 import { APART_NAMES, DEPTH_NAMES, inputOf, SAMENESS_NAMES, shareOf } from '../audit-findings.ts';
 import { COLOURS, chart, countAxis } from '../figures/chart.ts';
-import { counted, dollars, formatScore, percent, plainLine, shorten } from '../format.ts';
+import { counted, formatScore, percent, plainLine, shorten } from '../format.ts';
 import { type Figure, numberColumns, type Section, type Table } from '../section.ts';
 
 type Row = Table['rows'][number];

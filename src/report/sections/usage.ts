@@ -1,6 +1,7 @@
 import { type Spending, totalUsageOf } from '../../analysis/usage.ts';
+import { dollars } from '../../common/dollars.ts';
 import type { Run } from '../../lineage/run.ts';
-import { counted, dollars, shorten } from '../format.ts';
+import { counted, shorten } from '../format.ts';
 import { numberColumns, type Section, type Table } from '../section.ts';
 
 const LONGEST_REASON = 400;

@@ -1,8 +1,9 @@
 import { html } from 'hono/html';
+import { dollars } from '../../common/dollars.ts';
 import type { Failure } from '../../lineage/candidate.ts';
 import type { StoredEvent } from '../../store/events.ts';
 import type { Store } from '../../store/store.ts';
-import { counted, dollars, formatNumber, formatScore } from '../format.ts';
+import { counted, formatNumber, formatScore } from '../format.ts';
 import { difference } from './difference.ts';
 import type { Entry, FollowedRun } from './followed-run.ts';
 import { address, badge, type Content, candidateLink, facts, type Markup, type Query } from './markup.ts';

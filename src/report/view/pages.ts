@@ -1,8 +1,9 @@
 import { basename, resolve } from 'node:path';
 import { html } from 'hono/html';
 import { groupBy } from '../../analysis/statistics.ts';
+import { dollars } from '../../common/dollars.ts';
 import { cellOf } from '../../lineage/study.ts';
-import { counted, dollars, formatNumber, formatScore, shorten, spread } from '../format.ts';
+import { counted, formatNumber, formatScore, shorten, spread } from '../format.ts';
 import { candidatePanel } from './candidate.ts';
 import { candidateList } from './candidates.ts';
 import type { FollowedRun } from './followed-run.ts';

@@ -1,3 +1,4 @@
+import { meanOf } from '../../analysis/statistics.ts';
 import type { TypedLanguage } from '../../language/typed/tree.ts';
 import type { Program } from '../../lineage/candidate.ts';
 import { behaviourOf } from '../../problem/forage/forage.ts';
@@ -15,5 +16,5 @@ export function countBehaviours(language: TypedLanguage, programs: readonly Prog
 /** The mean count of subtree chains from the same start. */
 export function baselineBehaviours(language: TypedLanguage, start: Program, steps: number, maxDepth?: number): number {
   const chains = subtreeChains(language, start, steps, BASELINE_CHAINS, maxDepth);
-  return chains.reduce((sum, chain) => sum + countBehaviours(language, chain), 0) / chains.length;
+  return meanOf(chains.map((chain) => countBehaviours(language, chain)));
 }

@@ -16,7 +16,7 @@ const rate = z.number().min(0).max(1);
 const depth = z.int().min(1).max(MAX_DEPTH_LIMIT);
 const form = oneOf(['classical', 'llm']).optional();
 
-export const METHODS = ['random', 'gp', 'llm-sample', 'llm-variation', 'llm-gp'] as const;
+const METHODS = ['random', 'gp', 'llm-sample', 'llm-variation', 'llm-gp'] as const;
 export type Method = (typeof METHODS)[number];
 
 /** What classical GP takes, with or without a store. */
@@ -32,7 +32,7 @@ export const breedingShape = {
   maxDepth: depth.optional(),
 };
 
-export const promptingShape = {
+const promptingShape = {
   brood: z.int().min(1).max(20).optional(),
   shots: z.int().min(0).max(100).optional(),
   informed: z.boolean().optional(),

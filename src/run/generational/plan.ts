@@ -1,4 +1,5 @@
 import { InputError } from '../../common/errors.ts';
+import { dashed } from '../../common/settings.ts';
 import { validate } from '../../common/validate.ts';
 import type { OperatorForms, OperatorName } from '../../lineage/notes.ts';
 import type { Settings } from '../../lineage/run.ts';
@@ -167,6 +168,6 @@ function unusedIn(
       .filter((name) => !operatorsOf(method).includes(name as never))
       .map((name) => `operators.${name}`),
     ...(Object.values(grants).some(Boolean) ? ["the sandbox's settings"] : []),
-  ].map((name) => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`));
+  ].map(dashed);
   return unused.length > 0 ? [`Method ${method} makes no use of: ${unused.join(', ')}.`] : [];
 }

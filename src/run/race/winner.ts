@@ -2,6 +2,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
 import { messageOf, RamifyError } from '../../common/errors.ts';
+import { dashed } from '../../common/settings.ts';
 import type { Settings } from '../../lineage/run.ts';
 import { WINNER_FILE } from '../../lineage/study.ts';
 import { type ModelSettings, modelSettingsSchema } from '../../model/settings.ts';
@@ -28,5 +29,5 @@ export function writeWinner(folder: string, { plan, settings }: PlannedRun): voi
 function chosenIn(model: ModelSettings): Settings {
   const defaults: Settings = { ...modelSettingsSchema.parse({}), temperature: undefined };
   const chosen = Object.entries(model).filter(([key, value]) => value !== defaults[key]);
-  return Object.fromEntries(chosen.map(([key, value]) => [key.replace(/[A-Z]/g, '-$&').toLowerCase(), value]));
+  return Object.fromEntries(chosen.map(([key, value]) => [dashed(key), value]));
 }

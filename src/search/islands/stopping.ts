@@ -12,7 +12,7 @@ export interface StoppingRules {
   readonly patienceMetric?: string;
 }
 
-export const MAX_UNUSABLE = 20;
+const MAX_UNUSABLE = 20;
 
 /** Decides when a search ends before its last iteration. */
 export class Stopping {
