@@ -51,6 +51,25 @@ job_config: { time: "00:01:30" }`;
   });
 });
 
+test.each([
+  ['local/q@http://127.0.0.1:1/v1?api_key_env=TEST_KEY', 'q', 'http://127.0.0.1:1/v1', 'TEST_KEY'],
+  ['local/q@http://127.0.0.1:1/v1', 'q', 'http://127.0.0.1:1/v1', 'LOCAL_OPENAI_API_KEY'],
+  ['qwen/qwen3-coder', 'qwen/qwen3-coder', 'https://openrouter.ai/api/v1', 'OPENROUTER_API_KEY'],
+  ['openrouter/qwen/qwen3-coder', 'qwen/qwen3-coder', 'https://openrouter.ai/api/v1', 'OPENROUTER_API_KEY'],
+])("finds the server and key of ShinkaEvolve's %s", async (given, name, baseUrl, apiKeyEnv) => {
+  vi.stubEnv(apiKeyEnv, KEY);
+  const config = `evo: { llm_models: ["${given}"], llm_kwargs: { max_tokens: [99, 50] }, patch_type_probs: [0.8, 0, 0.2] }`;
+  expect(await planOf(config, { maxCalls: 1 }).finally(vi.unstubAllEnvs)).toMatchObject({
+    models: [{ model: `compatible:${name}`, baseUrl, apiKeyEnv, maxTokens: 99 }],
+    search: { crossover: 0.2 },
+    variation: { editFormat: 'diff' },
+  });
+});
+
+test("a model of OpenEvolve's that runs through Claude Code is not taken for one of OpenAI's", async () => {
+  await expect(planOf('llm: { provider: claude_code, models: [{ name: sonnet }] }')).rejects.toThrow('Claude Code CLI');
+});
+
 test.each([KEY, `\${TEST_KEY}`])('the key %s goes to its own server alone, and is never stored', async (key) => {
   vi.stubEnv('TEST_KEY', KEY);
   vi.stubEnv('OPENAI_API_KEY', 'openai-0123456789');

@@ -15,6 +15,10 @@ const LENT = 'RAMIFY_CONFIG_KEY_';
 
 /** A config's model as we name it. Its key stays behind if a flag sends the model to another host. */
 export function endpointFor(peer: PeerModel, flags: CheckedOptions, tell: (text: string) => void): Endpoint {
+  if (peer.isCommand)
+    throw new InputError(
+      `The config calls "${peer.name}" through the Claude Code CLI, which ramify cannot. Give --model anthropic:NAME.`,
+    );
   const url = flags.baseUrl ?? flags.apiBase ?? peer.url;
   const isMoved = originOf(url) !== originOf(peer.url);
   const apiKeyEnv = flags.apiKeyEnv ?? (isMoved ? undefined : keyVariable(peer));

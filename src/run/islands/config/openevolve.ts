@@ -13,6 +13,7 @@ const flag = z.boolean();
 const weight = z.number().min(0);
 
 const modelShape = {
+  provider: z.string(),
   api_base: z.string(),
   api_key: z.coerce.string(),
   temperature: runOptionsShape.temperature,
@@ -123,7 +124,8 @@ function modelsIn(llm: Config['llm'], { primaryModel, secondaryModel }: ModelFla
   return models.map((own) => {
     const url = own.api_base ?? shared;
     const key = own.api_key ?? (originOf(url) === keyHost ? llm.api_key : undefined);
-    return { name: own.name, weight: own.weight, url, key, sampling: samplingOf({ ...llm, ...own }) };
+    const isCommand = (own.provider ?? llm.provider) === 'claude_code';
+    return { name: own.name, weight: own.weight, url, key, isCommand, sampling: samplingOf({ ...llm, ...own }) };
   });
 }
 

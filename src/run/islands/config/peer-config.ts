@@ -10,6 +10,8 @@ export interface PeerModel {
   readonly url?: string;
   /** `${VARIABLE}` or the key itself, so this record is never stored or shown. */
   readonly key?: string;
+  /** The tool reaches it through a command-line program, and not at `url`. */
+  readonly isCommand?: boolean;
   readonly sampling: Sampling;
 }
 

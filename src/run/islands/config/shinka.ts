@@ -11,7 +11,15 @@ const evo = z
     patch_types: z.array(z.string()),
     patch_type_probs: z.array(z.number().min(0)),
     llm_models: z.array(z.string()),
-    llm_kwargs: z.object({ max_tokens: runOptionsShape.maxTokens }),
+    llm_kwargs: z.object({
+      // It draws one of a list for each call. The largest cuts off no reply that it would have allowed.
+      max_tokens: z
+        .preprocess(
+          (given) => (Array.isArray(given) ? Math.max(...given) : given),
+          runOptionsShape.maxTokens.optional(),
+        )
+        .optional(),
+    }),
     max_api_costs: z.number().min(0),
   })
   .partial();
@@ -44,6 +52,8 @@ const schema = z
   })
   .partial();
 
+const ITS_PATCHES = { patch_types: ['diff', 'full', 'cross'], patch_type_probs: [0.6, 0.3, 0.1] };
+
 export function isShinkaConfig(content: object): boolean {
   return Object.keys(schema.shape).some((key) => key in content);
 }
@@ -53,8 +63,9 @@ export function shinkaConfig(content: unknown, source: string): PeerConfig {
   const evo = { ...config.evo, ...config.evo_config };
   const db = { ...config.db, ...config.db_config };
   const job = { ...config.job, ...config.job_config };
+  const patches = (evo.patch_types || evo.patch_type_probs) && { ...ITS_PATCHES, ...evo };
   const chanceOf = (type: string): number | undefined =>
-    evo.patch_types && (evo.patch_type_probs?.[evo.patch_types.indexOf(type)] ?? 0);
+    patches && (patches.patch_type_probs[patches.patch_types.indexOf(type)] ?? 0);
   const [diff = 0, full = 0] = [chanceOf('diff'), chanceOf('full')];
   const sampling = withoutUndefined({ maxTokens: evo.llm_kwargs?.max_tokens });
   return {
@@ -84,10 +95,20 @@ export function shinkaConfig(content: unknown, source: string): PeerConfig {
 
 /** ShinkaEvolve tells a model's server by its name. */
 function located(name: string): Pick<PeerModel, 'name' | 'url' | 'key'> {
-  const [, local, url] = /^local\/(.+?)@(https?:.+)$/.exec(name) ?? [];
-  if (local) return { name: local, url };
-  const at = (url: string, variable: string): Pick<PeerModel, 'url' | 'key'> => ({ url, key: `\${${variable}}` });
-  if (name.startsWith('openrouter/'))
-    return { name: name.replace('openrouter/', ''), ...at('https://openrouter.ai/api/v1', 'OPENROUTER_API_KEY') };
+  const at = (url: string, variable?: string): Pick<PeerModel, 'url' | 'key'> => ({
+    url,
+    key: variable && `\${${variable}}`,
+  });
+  const [, local, address = ''] = /^local\/(.+?)@(https?:.+)$/.exec(name) ?? [];
+  const url = URL.parse(address);
+  if (local && url) {
+    const variable =
+      url.searchParams.get('api_key_env') || (process.env.LOCAL_OPENAI_API_KEY && 'LOCAL_OPENAI_API_KEY');
+    url.searchParams.delete('api_key_env');
+    return { name: local, ...at(url.href, variable) };
+  }
+  // Its list of models has OpenRouter's without the prefix too, as in `qwen/qwen3-coder`.
+  if (/^(?!local\/|headless\/)[\w-]+\//.test(name))
+    return { name: name.replace(/^openrouter\//, ''), ...at('https://openrouter.ai/api/v1', 'OPENROUTER_API_KEY') };
   return name.startsWith('deepseek') ? { name, ...at('https://api.deepseek.com', 'DEEPSEEK_API_KEY') } : { name };
 }
