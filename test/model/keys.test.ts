@@ -146,6 +146,24 @@ describe('planning', () => {
     const routed = { model, baseUrl: 'https://openrouter.ai/api/v1', apiKeyEnv: 'TEST_KEY' };
     expect(await priceOf(settingsOf({ model: 'compatible:gpt-4o', baseUrl: 'https://example.com/v1' }))).toBeNull();
     expect((await priceOf(settingsOf(routed)))?.({ input: 1e6, output: 0 })).toBe(2.5);
-    expect((await (await open([routed])).ask()).cost).toBe(0.25);
+    const { ask } = await open([routed]);
+    expect((await ask()).cost).toBe(0.25);
+    // With the user's own key for the host, the stated cost is only a fee.
+    for (const [upstream, cost] of [
+      [0.5, 0.75],
+      [null, 12.5e-6],
+    ]) {
+      const fee = { cost: 0.25, is_byok: true, cost_details: { upstream_inference_cost: upstream } };
+      const body = {
+        choices: [{ message: { content: 'ok' } }],
+        usage: { prompt_tokens: 1, completion_tokens: 1, ...fee },
+      };
+      vi.mocked(request).mockResolvedValueOnce({
+        statusCode: 200,
+        headers: {},
+        body: { text: () => JSON.stringify(body) },
+      } as never);
+      expect((await ask()).cost).toBeCloseTo(cost!, 9);
+    }
   });
 });

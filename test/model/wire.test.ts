@@ -286,6 +286,20 @@ it.each([
   ['google', 'stop', 200, { usageMetadata: { promptTokenCount: 3 } }],
   ['compatible', 'overflow', 400, { object: 'error', message: "This model's maximum context length is 8 tokens." }],
   ['compatible', 'overflow', 500, { error: { message: 'the request exceeds the available context size' } }],
+  [
+    'compatible',
+    'overflow',
+    400,
+    { message: 'Input length (9 tokens) exceeds the maximum allowed length (8 tokens).' },
+  ],
+  [
+    'compatible',
+    'overflow',
+    400,
+    openaiError(null, "The input (9 tokens) is longer than the model's max input length."),
+  ],
+  ['compatible', 'overflow', 400, openaiError(null, 'Your request exceeded model token limit: 8')],
+  ['compatible', 'length', 200, chat('Mo', 'model_length')],
   ['compatible', 'refusal', 400, openaiError('content_filter', 'The response was filtered.')],
   ['compatible', 'stop', 200, { choices: [] }],
 ] as const)('%s gives a reply that ends in %s on a %i', async (provider, finish, status, body) => {
@@ -308,6 +322,23 @@ it("takes OpenAI's error for a used-up token limit as a cut-off reply, which may
   const { ask, notices } = await openServed(() => ({ status: 400, text }), { model: MODELS.openai, price: [0, 1] });
   expect(await ask()).toMatchObject({ finish: 'length', cost: 1024 / 1e6 });
   expect(notices).toEqual([expect.stringContaining('Raise --max-tokens')]);
+});
+
+it.each(['error', 'abort', 'insufficient_system_resource'])(
+  'asks again for a reply that ends in %s',
+  async (reason) => {
+    const { ask, spent } = await openServed((_p, _r, index) => (index ? 'whole' : { body: chat('ha', reason) }));
+    expect([(await ask()).text, spent.calls]).toEqual(['whole', 2]);
+  },
+);
+
+it('tells of a server that cuts a long prompt short', async () => {
+  const usage = { prompt_tokens: 2050, completion_tokens: 5 };
+  const { ask, notices } = await openServed(() => ({ body: { ...chat('ok', 'stop'), usage } }));
+  await ask('word '.repeat(2000));
+  expect(notices).toEqual([]);
+  await ask('word '.repeat(5000));
+  expect(notices).toEqual([expect.stringContaining('OLLAMA_CONTEXT_LENGTH')]);
 });
 
 it('goes on without a schema where the server rejects it', async () => {

@@ -5,7 +5,7 @@ export type Diagnosis = ModelFault | Setback | 'overflow' | 'refusal' | 'length'
 const NO_QUOTA =
   /insufficient[_ ](quota|credits|balance|funds)|billing_(hard_limit|not_active|error)|credit balance|API usage limits|spend(ing)?[_ ](limit|cap)|credits are depleted|budget has been exceeded|PerDay|limit: 0\b/i;
 const OVERFLOW =
-  /context[_ ](length|window|size|limit)|(prompt|input) is too long|input token count.{0,40}exceeds|maximum (prompt|model) length|`inputs` tokens|reduce the length of/i;
+  /context[_ ](length|window|size|limit)|(prompt|input) is too long|input token count.{0,40}exceeds|max(imum)? (prompt|model|input|allowed) length|range of input length|sum of prompt length|model token limit|`inputs` tokens|reduce the length of/i;
 const REFUSAL = /content[_ ](filter|policy)|flagged|usage polic(y|ies)/i;
 const BAD_KEY = /API_KEY_INVALID|invalid_api_key|(incorrect|invalid) api key|API key (not valid|expired)/i;
 const UNKNOWN_MODEL =

@@ -6,11 +6,14 @@ import { mostInputTokens, type Source } from '../source.ts';
 import type { HostedSpec } from '../spec.ts';
 import { endpointOf } from './endpoint.ts';
 import { DIALECTS } from './providers.ts';
-import { chargeOf, finishOf, type SdkResult, sentIn, textOf, usageOf, versionOf } from './reading.ts';
+import { chargeOf, finishOf, type SdkResult, seemsCut, sentIn, textOf, usageOf, versionOf } from './reading.ts';
 import { Declined, openTransport } from './transport.ts';
 
 const DEFAULT_CALL_TIMEOUT = 600;
 const ALL_REASONING = 'Reasoning used up the token limit. Raise --max-tokens or lower --reasoning-effort.';
+const PROMPT_CUT =
+  'The server counts so few tokens that it seems to cut long prompts short. Give it a larger context ' +
+  '(OLLAMA_CONTEXT_LENGTH for Ollama), and name that size with --context-tokens.';
 
 /** A model on a server. A try that fails throws FailedTry. */
 export async function openHosted(
@@ -71,6 +74,7 @@ export async function openHosted(
     if ((sent.temperature ?? 1) !== temperature)
       tellOnce(`It does not take a temperature of ${temperature} and runs at 1.`);
     if (finish === 'length' && !text) tellOnce(ALL_REASONING);
+    if (spec.provider === 'compatible' && usage && seemsCut(prompt, usage)) tellOnce(PROMPT_CUT);
     return {
       text,
       finish,

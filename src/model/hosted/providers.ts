@@ -23,7 +23,7 @@ export interface Connection {
 /** For models that take a number of tokens in place of a level. 1024 is Anthropic's least, 24576 Gemini Flash's most. */
 const THINKING_BUDGETS = { none: 0, minimal: 1024, low: 2048, medium: 8192, high: 16_384, xhigh: 24_576 };
 const RESPONSES_API_ONLY = /-(codex|pro|deep-research)\b|^codex-/;
-const CLAUDE_WITH_BUDGET = /claude-(3|\w+-4(-[015]\b|-\d{8}|$))/;
+const CLAUDE_WITH_BUDGET = /claude-(3|4-|\w+-4(-[015]\b|-\d{8}|$))/;
 
 export const DIALECTS: Record<
   HostedProvider,

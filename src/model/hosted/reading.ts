@@ -1,13 +1,22 @@
-import type { Reply } from '../../lineage/call.ts';
+import type { Prompt, Reply } from '../../lineage/call.ts';
+import { FailedTry } from '../errors.ts';
 import type { Usage } from '../price.ts';
 import type { SdkModel } from './providers.ts';
 
 export type SdkResult = Awaited<ReturnType<SdkModel['doGenerate']>>;
 
+/** Code and prose have 3 to 5. */
+const MOST_CHARACTERS_A_TOKEN = 6;
+
 /** The parts of a response that the SDK does not pass on. */
 interface RawResponse {
   readonly modelVersion?: string;
-  readonly usage?: { readonly total_tokens?: number; readonly cost?: unknown };
+  readonly usage?: {
+    readonly total_tokens?: number;
+    readonly cost?: unknown;
+    readonly is_byok?: boolean;
+    readonly cost_details?: { readonly upstream_inference_cost?: unknown };
+  };
 }
 
 /** The fields of all four request formats that bear on sampling. */
@@ -53,7 +62,14 @@ export function textOf({ content }: SdkResult): string {
   return content.map((part) => (part.type === 'text' ? part.text : '')).join('');
 }
 
-export function finishOf({ finishReason: { unified } }: SdkResult): Reply['finish'] {
+/** How OpenRouter, Mistral, vLLM and DeepSeek mark a reply that they broke off, under status 200. */
+const BROKEN_OFF = /^(error|abort(ed)?|insufficient_system_resource)$/;
+
+/** Throws FailedTry where the text ends for a fault of the server's, as it may be half a program. */
+export function finishOf({ finishReason: { unified, raw = '' } }: SdkResult): Reply['finish'] {
+  if (BROKEN_OFF.test(raw)) throw new FailedTry('lost', `The server broke off its reply (${raw}).`);
+  // Mistral's word for a reply that has filled the context.
+  if (raw === 'model_length') return 'length';
   return unified === 'length' ? 'length' : unified === 'content-filter' ? 'refusal' : 'stop';
 }
 
@@ -73,7 +89,13 @@ export function usageOf(result: SdkResult): Usage | undefined {
 
 /** OpenRouter's charge in US dollars, which depends on the host that it picked for this call. */
 export function chargeOf({ response }: SdkResult): number | undefined {
-  const cost = (response?.body as RawResponse | undefined)?.usage?.cost;
-  // With a user's own key for that host it is 0, and the host sends the bill.
-  return typeof cost === 'number' && cost > 0 ? cost : undefined;
+  const { cost, is_byok, cost_details } = (response?.body as RawResponse | undefined)?.usage ?? {};
+  // With a user's own key for that host, `cost` is only OpenRouter's fee, and the host bills the rest.
+  const rest = is_byok ? cost_details?.upstream_inference_cost : 0;
+  return typeof cost === 'number' && typeof rest === 'number' && cost + rest > 0 ? cost + rest : undefined;
+}
+
+/** Ollama drops the start of a prompt that is too long, and keeps half a context. Only the count of tokens shows it. */
+export function seemsCut({ text, system = '' }: Prompt, { input }: Usage): boolean {
+  return input > 1000 && text.length + system.length > MOST_CHARACTERS_A_TOKEN * input;
 }
