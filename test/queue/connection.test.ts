@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { Redis } from 'ioredis';
 import { expect, test, vi } from 'vitest';
-import { InputError, study } from '../../src/index.ts';
+import { InputError, study, worker } from '../../src/index.ts';
 import { parseAddress } from '../../src/run/queue/address.ts';
 import { freePort } from '../support/redis.ts';
 import { scratch } from '../support/scratch.ts';
@@ -88,6 +88,16 @@ test('a worker of another version is named, and not counted on', async () => {
   stop.abort();
   await running;
   expect(queue.said.join('\n')).toMatch(/Workers with ramify 9\.9\.9 get no work.*No worker is connected/s);
+});
+
+test('a worker that may not read the jobs says so, and the run does not wait in silence', async () => {
+  const queue = await startQueue({}, () => ['--user', 'blind', 'on', `>${PASSWORD}`, '&*', '+@all']);
+  const stop = new AbortController();
+  const hooks = { ...queue.hooks, signal: stop.signal };
+  const ended = [worker({ queue: hooks.queue.replace('//', `//blind:${PASSWORD}@`) }, hooks), queue.evolve({}, hooks)];
+  await until(() => /refuses to hand out jobs: NOPERM.*idle, but take no job/s.test(queue.said.join()));
+  stop.abort();
+  expect((await Promise.all(ended))[0]).toEqual({ jobs: 0 });
 });
 
 test('a file cannot name a queue', async () => {

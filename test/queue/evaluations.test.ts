@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Redis } from 'ioredis';
 import { expect, onTestFinished, test } from 'vitest';
@@ -98,6 +98,35 @@ test("a worker's own fault is never recorded as a candidate's failure", async ()
   await queue.addWorker({ python: '/no/such/python' });
   await expect(queue.evolve()).rejects.toThrow(/No worker can run the evaluator.*Cannot run \/no\/such\/python/);
   expect(existsSync(join(queue.folder, 'out-1'))).toBe(false);
+});
+
+test.each([
+  ['a start that fails on one machine', 'os.environ["RAMIFY_BUILD_CACHE"]', {}],
+  ["a program that passes one worker's tighter limit", 'time.sleep(value)', { timeout: 0.5 }],
+])('%s is scored by another', async (name, body, own) => {
+  const queue = await startQueue(evaluatorOf(`${body}; return {"combined_score": 1}`));
+  await queue.addWorker({ ...own, concurrency: 4 });
+  await queue.addWorker({}, { buildCache: join(queue.folder, 'build') });
+  const result = await queue.evolve({ iterations: 3 }, { reply: (count) => python(0.6 + count / 100) });
+  expect(
+    evaluationsOf(result).map(({ ok }) => ok),
+    name,
+  ).toEqual(Array(4).fill(true));
+});
+
+test('a worker that breaks in mid-run does not fail every later candidate', async () => {
+  const queue = await startQueue(
+    evaluatorOf('os.stat(os.environ["RAMIFY_BUILD_CACHE"] + "/mounted"); return {"combined_score": 1}'),
+  );
+  const mounted = join(queue.folder, 'build/mounted');
+  mkdirSync(mounted, { recursive: true });
+  await queue.addWorker({}, { buildCache: join(queue.folder, 'build') });
+  const reply = (count) => {
+    rmSync(mounted, { recursive: true, force: true });
+    return python(count);
+  };
+  const result = await queue.evolve({ iterations: 30 }, { reply });
+  expect(result.runs[0]).toMatchObject({ status: 'failed', evaluations: 11 });
 });
 
 test('a run waits for its first worker, and one that leaves hands its job on', async () => {

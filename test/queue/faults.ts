@@ -92,7 +92,10 @@ export async function runThroughFaults({ scene, seed, cycles, allowance, smallDi
       new RegExp(`${PASSWORD}|planted-provider-key|\\n +at .*:\\d+|goes on from its`),
     );
     ledger.check(caps());
-    return /cap of/.test(stdout);
+    const isAtCap = /cap of/.test(stdout);
+    const wasEnded = coordinator.process.signalCode === 'SIGKILL' || /Cannot write/.test(stdout + stderr);
+    assert.ok(isAtCap || wasEnded, `A fault that it should have outlasted ended the run: ${stdout}`);
+    return isAtCap;
   }
 
   /** Resumes the run whenever it ends, until the condition holds. */

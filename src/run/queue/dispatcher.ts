@@ -21,6 +21,8 @@ const CHECK_MS = 1000;
 /** Longer than a worker's beat, and than it takes to reconnect after a restart of Redis. */
 const MISSING_CHECKS = 4;
 const REMINDER_CHECKS = 300;
+/** Longer than BullMQ's workers wait before they look at a queue again. */
+const IGNORED_CHECKS = 10;
 /** A job is given up once this many workers have died on it. */
 export const MOST_DEATHS = 3;
 
@@ -31,6 +33,8 @@ export interface Order {
   readonly isRepeatable: boolean;
   /** The workers that began it and never reported. An order that is given again brings those of its earlier tries. */
   readonly takers: Set<string>;
+  /** Workers that get it only if there is no other. */
+  readonly shunned?: readonly string[];
 }
 
 /** `fatal`: it has taken too many workers with it. */
@@ -43,6 +47,8 @@ interface Job extends Order {
   claim?: { readonly worker: string; readonly token: string };
   /** Checks in a row at which it was neither in the queue nor with a worker. */
   missing: number;
+  /** Checks in a row at which it waited while all of its route's workers were idle. */
+  ignored: number;
   end(ending: Ending): void;
 }
 
@@ -113,7 +119,7 @@ export class Dispatcher {
         withdraw();
         resolve(ending);
       };
-      const job: Job = { ...order, id, unable: new Set(), round: 0, missing: 0, end };
+      const job: Job = { ...order, id, unable: new Set(order.shunned), round: 0, missing: 0, ignored: 0, end };
       this.#jobs.set(id, job);
       signal.addEventListener('abort', abort);
       this.#send(job, false);
@@ -153,7 +159,7 @@ export class Dispatcher {
   }
 
   #send(job: Job, isUrgent: boolean): void {
-    Object.assign(job, { round: job.round + 1, missing: 0, claim: undefined });
+    Object.assign(job, { round: job.round + 1, missing: 0, ignored: 0, claim: undefined });
     // Its last chance is taken alone, so that it is never given up for a death that a neighbour caused.
     const isAlone = this.#deaths(job) === MOST_DEATHS - 1;
     const data: JobData = { run: this.#link.id, id: job.id, round: job.round, isAlone, work: job.work };
@@ -228,9 +234,13 @@ export class Dispatcher {
     const routes = new Set([...this.#jobs.values()].map(({ route }) => route));
     const lists = await Promise.all([...routes].map((route) => this.#queue(route).getRanges(['waiting'], 0, -1)));
     const [waiting, held] = [new Set(lists.flat()), this.roster.held()];
+    const idle = new Set([...routes].filter((route) => this.roster.isIdle(route)));
     for (const job of [...this.#jobs.values()]) {
       // A restart of Redis can bring back the ticket of a job that has since been claimed.
       job.missing = held.has(job.id) || (!job.claim && waiting.has(ticketOf(job))) ? 0 : job.missing + 1;
+      job.ignored = !job.claim && idle.has(job.route) ? job.ignored + 1 : 0;
+      if (job.ignored === IGNORED_CHECKS)
+        this.tellOnce('Workers are connected and idle, but take no job. Their own output may say why.');
       if (job.missing >= MISSING_CHECKS) this.#recover(job);
     }
     for (const route of routes) this.#remind(route);

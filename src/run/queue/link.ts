@@ -78,11 +78,20 @@ export class Link {
 
   /** Hears what is sent to this process or to `group`. What `handle` returns is the answer to a question. */
   async listen(group: string, handle: (letter: Letter) => unknown): Promise<void> {
+    const beingAnswered = new Set<string>();
     const receive = async (text: string): Promise<void> => {
       const letter = envelope.parse(JSON.parse(text));
       if (letter.answers !== undefined) return this.#questions.get(letter.answers)?.(letter.body);
-      const body = await handle(letter);
-      if (letter.question !== undefined) await this.#post(letter.from, { body, answers: letter.question });
+      if (letter.question === undefined) return void (await handle(letter));
+      // On a thin line a question is asked again while its answer is still on the way out.
+      const key = `${letter.from} ${letter.question}`;
+      if (beingAnswered.has(key)) return;
+      beingAnswered.add(key);
+      try {
+        await this.#post(letter.from, { body: await handle(letter), answers: letter.question });
+      } finally {
+        beingAnswered.delete(key);
+      }
     };
     // What cannot be read or answered is as good as lost, which every sender must survive.
     this.#subscriber.on('message', (_, text) => receive(text).catch(() => {}));

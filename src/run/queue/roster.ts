@@ -33,6 +33,12 @@ export class Roster {
     return this.on(route).reduce((sum, [, { places }]) => sum + places, 0);
   }
 
+  /** Whether the route has workers, and none of them has a job. */
+  isIdle(route: string): boolean {
+    const workers = this.on(route);
+    return workers.length > 0 && workers.every(([, { held }]) => held.length === 0);
+  }
+
   held(): Set<string> {
     return new Set([...this.#workers.values()].flatMap(({ held }) => held));
   }

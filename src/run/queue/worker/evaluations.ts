@@ -13,6 +13,8 @@ import { type Ask, TaskCache } from './task-cache.ts';
 export type Service = (work: unknown, signal: AbortSignal, ask: Ask) => Promise<unknown>;
 
 const SIGNAL_MS = 300;
+/** A machine that breaks later fails fast, and would take most of a run's candidates with it. */
+const TRUSTED_FAILURES = 10;
 
 /** Scores candidates with the owner's interpreter and grants, within the owner's limits. */
 export function evaluationService(own: WorkerSettings, grants: Grants | undefined, shelf: Shelf): Service {
@@ -43,19 +45,20 @@ export function evaluationService(own: WorkerSettings, grants: Grants | undefine
 
 /** Keeps a fault of this machine, such as a missing package, from being recorded as the candidate's. */
 function selfChecking(evaluator: Evaluator, start: Task['start']): Evaluator {
-  let isProven = false;
+  /** How many more failures in a row are put down to their candidates. */
+  let trust = 0;
   return {
     close: () => evaluator.close(),
     async evaluate(files, signal) {
       const evaluation = await evaluator.evaluate(files, signal);
-      isProven ||= evaluation.ok;
+      if (evaluation.ok) trust = TRUSTED_FAILURES;
       if (evaluation.ok) return evaluation;
       // A scheduler signals all of a job's processes, and the candidate may get its signal before the worker does.
       if (/SIG(TERM|KILL|INT|HUP)/.test(evaluation.reason)) await sleep(SIGNAL_MS, undefined, { signal });
-      if (isProven || !start || isDeepStrictEqual(files, start)) return evaluation;
+      if (trust-- > 0 || !start || isDeepStrictEqual(files, start)) return evaluation;
       const check = await evaluator.evaluate(start, signal);
       if (!check.ok) throw new RamifyError(`The starting program gets no score here. ${check.reason}`);
-      isProven = true;
+      trust = TRUSTED_FAILURES;
       return evaluation;
     },
   };

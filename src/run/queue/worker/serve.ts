@@ -51,6 +51,14 @@ export async function serve(settings: WorkerSettings, hooks: WorkerHooks): Promi
     else beat();
   }
 
+  let hasToldOfRefusal = false;
+  /** The link tells of an outage, and a lock that lapses in one does not matter. */
+  function tellOfRefusal(error: Error): void {
+    if (hasToldOfRefusal || error.name !== 'ReplyError') return;
+    hasToldOfRefusal = true;
+    tell(`The queue refuses to hand out jobs: ${link.explain(error)}`);
+  }
+
   let timer: NodeJS.Timeout | undefined;
   let isBeating = false;
   const consumers: Worker[] = [];
@@ -74,8 +82,7 @@ export async function serve(settings: WorkerSettings, hooks: WorkerHooks): Promi
         runRetryDelay: 1000,
         skipVersionCheck: true,
       });
-      // The link tells of an outage, and a lock that lapses in one does not matter.
-      consumers.push(consumer.on('error', () => {}));
+      consumers.push(consumer.on('error', tellOfRefusal));
     }
     tell(`Worker ${link.id} is on the queue at ${link.label}, for ${routes.join(', ')}; ${concurrency} at a time.`);
     if (!signal.aborted) await once(signal, 'abort');

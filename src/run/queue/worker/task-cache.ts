@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { constants, existsSync } from 'node:fs';
+import { constants, existsSync, statSync } from 'node:fs';
 import { chmod, copyFile, mkdir, readdir, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import PQueue from 'p-queue';
@@ -14,6 +14,7 @@ const FILES_AT_ONCE = 8;
 /** Twice what a run lets a task have. */
 const MOST_FILES = 40_000;
 const MOST_BYTES = 2 ** 33;
+const TOO_LARGE = `The task is larger than ${MOST_BYTES / 2 ** 30} GB.`;
 
 export type Ask = (question: ToRun) => Promise<unknown>;
 
@@ -31,6 +32,9 @@ export class TaskCache {
     const folder = join(this.#root, `task-${hash}`);
     const allowance = { bytes: MOST_BYTES };
     await inParallel([...new Set(Object.values(spec.files))], (file) => this.#fetch(file, ask, allowance));
+    // One file may stand under many paths, and is copied to each.
+    const bytes = files.reduce((sum, [, file]) => sum + statSync(join(this.#root, file)).size, 0);
+    if (bytes > MOST_BYTES) throw new RamifyError(TOO_LARGE);
     const isExecutable = new Set(executables);
     await mkdir(folder, { recursive: true });
     await inParallel(files, async ([path, file]) => {
@@ -51,7 +55,7 @@ export class TaskCache {
         const chunk = Buffer.from(String(await ask({ type: 'chunk', hash, offset })), 'base64');
         size = chunk.length;
         allowance.bytes -= size;
-        if (allowance.bytes < 0) throw new RamifyError(`The task is larger than ${MOST_BYTES / 2 ** 30} GB.`);
+        if (allowance.bytes < 0) throw new RamifyError(TOO_LARGE);
         yield chunk;
       }
     }
