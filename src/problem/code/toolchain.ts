@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { existsSync, lstatSync, readdirSync, readlinkSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, delimiter, dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { InputError, messageOf } from '../../common/errors.ts';
 import { contains, findOnPath, holdsHome, isAllowed, realPath } from './paths.ts';
@@ -90,12 +90,24 @@ export async function findToolchain(spec: EvaluatorSpec): Promise<Toolchain> {
 async function probePython(python: string, folder: string): Promise<PythonInstall> {
   try {
     // In the task's folder, where a version manager looks for its choice.
-    const { stdout } = await promisify(execFile)(python, ['-c', PROBE], { cwd: folder, timeout: 60_000 });
+    const options = { cwd: folder, env: withAbsoluteSearchPaths(), timeout: 60_000 };
+    const { stdout } = await promisify(execFile)(python, ['-c', PROBE], options);
     return JSON.parse(stdout.trim().split('\n').at(-1) ?? '');
   } catch (error) {
     const cause = messageOf(error).trim().split('\n').at(-1);
     throw new InputError(`Cannot run ${python} (${cause}). Name the interpreter with --python.`);
   }
+}
+
+/** The probe has no sandbox, and in the task's folder an empty or relative entry would find the task's files. */
+function withAbsoluteSearchPaths(): NodeJS.ProcessEnv {
+  const environment = { ...process.env };
+  for (const name of ['PATH', 'PYTHONPATH', 'LD_LIBRARY_PATH'])
+    environment[name] &&= environment[name]
+      .split(delimiter)
+      .map((entry) => resolve(entry))
+      .join(delimiter);
+  return environment;
 }
 
 function linkChain(path: string): string[] {

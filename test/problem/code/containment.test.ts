@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { ECHO, folderWith, isRunning, open } from './support.ts';
 
@@ -194,6 +194,15 @@ for name, folder in (("in_venv", site.getsitepackages()[0]), ("in_user", site.ge
   );
   const program = `import in_venv, in_user, mine\nseen = "-"\n${reads.join('')}result = {"combined_score": in_venv.n + in_user.n + mine.n, "seen": seen}`;
   expect(await run(program)).toMatchObject({ score: 6, metrics: { seen: '-' } });
+});
+
+test('an empty entry of PYTHONPATH runs no file of the task outside the sandbox', async () => {
+  const mark = join(folderWith({}), 'mark');
+  const planted = `try:\n    open("${mark}", "w")\nexcept OSError:\n    pass`;
+  vi.stubEnv('PYTHONPATH', `${folderWith({})}:`);
+  const run = await open({ 'evaluator.py': ECHO, 'sitecustomize.py': planted });
+  expect(await run('result = {"combined_score": 1}')).toMatchObject({ score: 1 });
+  expect(readdirSync(dirname(mark))).toEqual([]);
 });
 
 test('imports stay warm but carry no state, unless they start a thread', async () => {

@@ -1,4 +1,4 @@
-import { delimiter, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { RamifyError } from '../../../common/errors.ts';
@@ -20,11 +20,6 @@ const TRUSTED_FAILURES = 10;
 export function evaluationService(own: WorkerSettings, grants: Grants | undefined, shelf: Shelf): Service {
   const cache = new TaskCache();
   const python = own.python?.includes('/') ? resolve(own.python) : own.python;
-  // Python is probed outside the sandbox and in the task's folder, where a relative entry would find a job's files.
-  for (const name of ['PATH', 'PYTHONPATH', 'LD_LIBRARY_PATH'].filter((name) => process.env[name]))
-    process.env[name] = process.env[name]!.split(delimiter)
-      .map((entry) => resolve(entry))
-      .join(delimiter);
 
   return (work, signal, ask) => {
     const { task: hash, files, limits: asked } = validate(evaluationWork, work, 'The job');
