@@ -6,6 +6,7 @@ import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import manifest from '../../../package.json' with { type: 'json' };
+import { messageOf } from '../../common/errors.ts';
 import { cachePath, exclusively, type Waiting } from './cache.ts';
 
 export type Library = typeof import('node-llama-cpp');
@@ -24,7 +25,10 @@ export async function loadLibrary(waiting: Waiting): Promise<Library> {
   await ensure([NAME, ...buildsFor(process, [])], folder, waiting);
   const entry = createRequire(join(folder, 'package.json')).resolve(NAME);
   const library: Library = await import(pathToFileURL(entry).href);
-  await ensure(buildsFor(process, await library.getLlamaGpuTypes('supported')), folder, waiting);
+  await ensure(buildsFor(process, await library.getLlamaGpuTypes('supported')), folder, waiting).catch((error) => {
+    waiting.signal.throwIfAborted();
+    waiting.onNotice({ type: 'message', text: `The model runs without the GPU: ${messageOf(error)}` });
+  });
   return library;
 }
 
@@ -46,7 +50,15 @@ async function ensure(packages: readonly string[], folder: string, waiting: Wait
     const names = missing();
     if (names.length === 0) return;
     waiting.onNotice({ type: 'message', text: `Installing ${names.join(' and ')} with npm, once, to ${folder}` });
-    const flags = ['--prefix=.', '--save-exact', '--omit=optional', '--ignore-scripts', '--no-audit', '--no-fund'];
+    const flags = [
+      '--prefix=.',
+      '--save',
+      '--save-exact',
+      '--omit=optional',
+      '--ignore-scripts',
+      '--no-audit',
+      '--no-fund',
+    ];
     const args = ['install', ...flags, ...names.map((name) => `${name}@${VERSION}`)];
     // On Windows, npm is a batch file.
     await promisify(execFile)('npm', args, { cwd: folder, signal, shell: process.platform === 'win32' });
