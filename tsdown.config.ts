@@ -1,18 +1,18 @@
+import license from 'rollup-plugin-license';
 import { defineConfig } from 'tsdown';
 
-// These are many small modules, which load far faster as one file.
-const BUNDLED =
-  /^(vega.*|zod|yaml|commander|diff|watr|mustache|papaparse|cli-progress|p-queue|pure-rand|simple-statistics|@ai-sdk\/.*)($|\/)/;
-
+// Libraries of many small modules load far faster as one file, so they are devDependencies, which are bundled.
 const shared = {
   fixedExtension: false,
   deps: {
-    // The declarations go on naming the installed packages.
-    alwaysBundle: (id: string, importer?: string) => BUNDLED.test(id) && !importer?.endsWith('.d.ts'),
+    // Zod is installed too, as the declarations name it.
+    alwaysBundle: (id: string, importer?: string) => /^zod($|\/)/.test(id) && !importer?.endsWith('.d.ts'),
     onlyBundle: false,
   },
   checks: { pluginTimings: false, ineffectiveDynamicImport: false },
 } as const;
+
+const licencesOf = (entry: string) => license({ thirdParty: { output: `dist/${entry}.licences.txt` } });
 
 export default defineConfig([
   {
@@ -21,6 +21,7 @@ export default defineConfig([
     dts: true,
     // What every command loads is one file, and not fifty.
     outputOptions: { codeSplitting: { groups: [{ name: 'core', tags: ['$initial'], test: /(?<!\.d\.ts)$/ }] } },
+    plugins: [licencesOf('index')],
   },
   {
     // Built apart from the library, so that `--help` reads one small file.
@@ -29,6 +30,7 @@ export default defineConfig([
     dts: false,
     minify: true,
     plugins: [
+      licencesOf('ramify'),
       {
         name: 'library',
         resolveId: (id) => (/^(\.\.\/)+index\.ts$/.test(id) ? { id: './index.js', external: true } : null),
