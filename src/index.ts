@@ -2,6 +2,7 @@ export { type Measures, measure } from './analysis/measures.ts';
 export { type AuditOptions, audit } from './api/audit.ts';
 export type { CellSummary } from './api/cells.ts';
 export { chain } from './api/chain.ts';
+export { estimateInWords } from './api/estimate.ts';
 export { evolve } from './api/evolve.ts';
 export { type InitOptions, init } from './api/init.ts';
 export { race } from './api/race.ts';

@@ -25,7 +25,7 @@ export function assignment(text: string, earlier: Record<string, string> = {}): 
   return { ...earlier, [name]: value };
 }
 
-export function modelFlags(command: Command): Command {
+function modelFlags(command: Command): Command {
   return command
     .optionsGroup('Model:')
     .option(

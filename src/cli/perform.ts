@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
-import type { Hooks, Result } from '../index.ts';
-import { type Estimate, estimateInWords } from './estimate.ts';
+import type { Estimate, Hooks, Result } from '../index.ts';
 
 type Library = typeof import('../index.ts');
 
@@ -26,7 +25,7 @@ export async function perform(
     const result = await work(ramify, { signal, queue, onProgress, onNotice }).finally(() => display.stop());
     if (result) {
       (json ? console.error : console.log)(
-        printable('out' in result ? `\n${closingWords(result, queue)}` : estimateInWords(result)),
+        printable('out' in result ? `\n${closingWords(result, queue)}` : ramify.estimateInWords(result)),
       );
       if (json) console.log(JSON.stringify(result));
       if ('out' in result && result.runs.some(({ status }) => status === 'failed')) process.exitCode = EXIT.failed;

@@ -44,6 +44,11 @@ export function respelt(
   return Object.fromEntries(result);
 }
 
+/** Without the settings that are undefined, which would override others when spread. */
+export function defined(settings: Settings): Settings {
+  return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
+}
+
 export function isSettings(value: unknown): value is Settings {
   return typeof value === 'object' && value !== null && Object.getPrototypeOf(value) === Object.prototype;
 }

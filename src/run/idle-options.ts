@@ -1,3 +1,4 @@
+import { dashed } from '../common/settings.ts';
 import type { Settings } from '../lineage/run.ts';
 import { priceOf } from '../model/plan.ts';
 import { type ModelSettings, modelSettingsSchema } from '../model/settings.ts';
@@ -6,7 +7,7 @@ import { isHosted, parseSpec } from '../model/spec.ts';
 const FOR_MODELS = [...Object.keys(modelSettingsSchema.shape), 'fallbackModel', 'fallbackPrice'];
 const FOR_SERVERS = ['apiKeyEnv', 'reasoningEffort', 'callTimeout'];
 
-const flagOf = (option: string): string => `--${option.replace(/[A-Z]/g, '-$&').toLowerCase()}`;
+const flagOf = (option: string): string => `--${dashed(option)}`;
 
 /** A notice for each option that was given and will do nothing. It is no error, as a script may vary the others. */
 export async function idleOptions(options: Settings, models: readonly ModelSettings[]): Promise<string[]> {

@@ -1,10 +1,12 @@
 import { z } from 'zod';
+import { defined } from '../common/settings.ts';
 import { validate } from '../common/validate.ts';
 import { planModels } from '../model/plan.ts';
 import { type ModelSettings, modelSettingsSchema } from '../model/settings.ts';
 import { isEmbedded } from '../model/spec.ts';
 import type { JobPlan } from './job.ts';
 import { type Limits, limitsShape, refuseLongWork } from './limits.ts';
+import { namedModel, sharesServer } from './named-models.ts';
 
 const MAX_REPEATS = 10_000;
 
@@ -47,30 +49,14 @@ export type RunOptions = z.output<z.ZodObject<typeof runOptionsShape>>;
 
 /** The model and then its fallback, checked and filled in. `defaults` stand where the user sets nothing. */
 export async function panelOf(options: RunOptions & Limits, defaults: OwnSettings = {}): Promise<ModelSettings[]> {
-  const { model = 'local', fallbackModel, fallbackPrice } = options;
-  const given = Object.keys(settingsShape).map((key) => [key, options[key as keyof OwnSettings]]);
-  const { baseUrl, apiKeyEnv, price, contextTokens, requestsPerMinute, ...common }: OwnSettings = Object.fromEntries(
-    given.filter(([, value]) => value !== undefined),
-  );
-  const own = (choice: string | OwnSettings): OwnSettings => (typeof choice === 'string' ? { model: choice } : choice);
-  const providerOf = (choice: string | OwnSettings): string | undefined =>
-    own(choice).model?.split(':')[0]?.toLowerCase();
-
-  // The endpoint and its key belong to one provider: `compatible`, which has no other, or else the first on a server.
-  const choices = fallbackModel === undefined ? [model] : [model, fallbackModel];
-  const isWanting = (choice: string | OwnSettings): boolean =>
-    providerOf(choice) === 'compatible' && !own(choice).baseUrl;
-  const isServed = (choice: string | OwnSettings): boolean =>
-    !['local', 'custom'].includes(providerOf(choice) ?? 'local');
-  const owner = choices.find(isWanting) ?? choices.find(isServed) ?? model;
-  const address = baseUrl ?? own(owner).baseUrl;
+  const { model, fallbackModel, fallbackPrice } = options;
+  const given = Object.fromEntries(Object.keys(settingsShape).map((key) => [key, options[key as keyof OwnSettings]]));
+  const { baseUrl, apiKeyEnv, price, contextTokens, requestsPerMinute, ...common }: OwnSettings = defined(given);
+  const choices = (fallbackModel === undefined ? [model] : [model, fallbackModel]).map(namedModel);
   const settings = choices.map((choice, rank) => {
-    const endpoint =
-      providerOf(choice) === providerOf(owner) && (own(choice).baseUrl ?? baseUrl) === address
-        ? { baseUrl, apiKeyEnv, requestsPerMinute }
-        : {};
+    const endpoint = sharesServer(choice, choices, baseUrl) ? { baseUrl, apiKeyEnv, requestsPerMinute } : {};
     const particular = rank === 0 ? { price, contextTokens } : { price: fallbackPrice };
-    const merged = { ...defaults, ...common, model: undefined, ...endpoint, ...particular, ...own(choice) };
+    const merged = { ...defaults, ...common, ...endpoint, ...particular, ...choice };
     return validate(modelSettingsSchema, merged, rank === 0 ? undefined : 'fallbackModel');
   });
   return (await planModels(settings, options)).models;
@@ -91,9 +77,4 @@ export function repeated<T extends { readonly plan: JobPlan }>(
 ): (T & { seed: number })[] {
   refuseLongWork(Array(repeats).fill(run.plan));
   return Array.from({ length: repeats }, (_, index) => ({ ...run, seed: seed + index }));
-}
-
-/** The main model's name, however it was given. */
-export function modelNameOf({ model }: Pick<RunOptions, 'model'>): string {
-  return (typeof model === 'string' ? model : model?.model) ?? 'local';
 }

@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { InputError, messageOf, Stopped } from '../common/errors.ts';
+import { defined } from '../common/settings.ts';
 import { ModelError } from '../model/errors.ts';
 import { planModels } from '../model/plan.ts';
 import { openModels } from '../model/pool.ts';
@@ -61,9 +62,8 @@ export async function resumeRuns(folder: string, given: Limits, hooks: Hooks): P
   try {
     const stage = await nextStage(archive, hooks);
     const open = archive.runs().filter(({ id, plan }) => stage.has(id) || plan.job === 'race');
-    const changes = Object.entries(given).filter(([, value]) => value !== undefined);
     const { isQueued, ...stored } = archive.reader.limits;
-    const limits = { ...stored, ...Object.fromEntries(changes) };
+    const limits = { ...stored, ...defined(given) };
     if (isQueued && hooks.queue === undefined && stage.size > 0)
       hooks.onNotice?.({ type: 'message', text: 'This run had a queue. Without --queue it goes on on this machine.' });
     if (stage.size > 0) await withMeans(stage, open, limits, hooks, (conduct) => conduct(archive, stage));

@@ -4,8 +4,6 @@ import { InputError } from '../common/errors.ts';
 import { isSettings, readSettings, respelt } from '../common/settings.ts';
 import type { Settings } from '../lineage/run.ts';
 
-export { isSettings };
-
 const PATHS = ['data', 'program', 'evaluator', 'files', 'config', 'checkpoint', 'task', 'instructions', 'folder'];
 /** These hold a path only where such a file stands beside the settings file; else a name or a text. */
 const PERHAPS_PATHS = ['language', 'start', 'prompts'];

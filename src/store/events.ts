@@ -55,7 +55,7 @@ export type StoredEvent<Type extends EventType = EventType> = {
   };
 }[Type];
 
-export function storedProgram({ text, canonical, skeleton, size }: Program): StoredProgram {
+function storedProgram({ text, canonical, skeleton, size }: Program): StoredProgram {
   return canonical === text ? { text, skeleton, size } : { text, canonical, skeleton, size };
 }
 

@@ -1,5 +1,5 @@
 import type { Run, RunHeader } from '../lineage/run.ts';
-import { storedEvaluation, storedProgram } from './events.ts';
+import { storedCandidate, storedEvaluation } from './events.ts';
 import type { Store } from './store.ts';
 
 /** A lineage that was made elsewhere. */
@@ -13,9 +13,9 @@ export function importRun(
   { header, candidates, rejections = [], baseline, notes }: ImportedRun,
 ): void {
   store.append(id, 'header', 0, { id, ...header });
-  for (const { id: key, program, evaluation, ...rest } of candidates) {
-    store.append(id, 'candidate', key, { ...rest, program: storedProgram(program) });
-    if (evaluation) store.append(id, 'score', key, storedEvaluation(evaluation));
+  for (const candidate of candidates) {
+    store.append(id, 'candidate', candidate.id, storedCandidate(candidate));
+    if (candidate.evaluation) store.append(id, 'score', candidate.id, storedEvaluation(candidate.evaluation));
   }
   for (const rejection of rejections) store.append(id, 'rejection', rejection.request, rejection);
   if (baseline) store.append(id, 'baseline', 0, baseline);

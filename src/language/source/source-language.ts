@@ -91,7 +91,7 @@ export async function sourceLanguage(files: readonly SourceFile[]): Promise<Sour
     const canonical = shortHash(readings.value.map((reading) => reading.canonical));
     const skeleton = shortHash(readings.value.map((reading) => reading.skeleton));
     const tokens = tokensIn(readings.value);
-    rememberTokens(grammars + canonical, tokens);
+    if (!text.includes('\0')) rememberTokens(grammars + canonical, tokens);
     return ok({ text, canonical, skeleton, size: tokens.length });
   };
 

@@ -12,7 +12,8 @@ import { loadTemplates, type Templates } from '../../operator/templates.ts';
 import { canForage, forageLanguage } from '../../problem/forage/compile.ts';
 import type { JobPlan, PlannedRun, Prepared } from '../job.ts';
 import { MAX_STEPS } from '../limits.ts';
-import { modelFacts, modelNameOf, panelOf, repeated, runOptionsShape } from '../options.ts';
+import { namedModel } from '../named-models.ts';
+import { modelFacts, panelOf, repeated, runOptionsShape } from '../options.ts';
 import { languageChoice, resolveStart } from './start.ts';
 
 export const DEFAULT_INSTRUCTION = 'Write a mutation of the current program.';
@@ -59,7 +60,7 @@ export async function planChain(given: Settings): Promise<Prepared> {
   if (isCode) checkMarkers(language, start);
   else if (options.editFormat)
     throw new InputError(`--edit-format applies to source code, which ${language.spec.name} is not.`);
-  const name = modelNameOf(options);
+  const name = namedModel(options.model).model;
   const defaults = isCode ? { maxTokens: replyTokensFor(name, language, start) } : {};
   const editFormat = isCode ? (options.editFormat ?? formatFor(name, language, start)) : undefined;
   const models = usesModel ? await panelOf(options, defaults) : [];

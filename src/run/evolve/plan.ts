@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import { InputError } from '../../common/errors.ts';
 import { isFile } from '../../common/files.ts';
 import { packagePath } from '../../common/package.ts';
+import { defined } from '../../common/settings.ts';
 import { didYouMean } from '../../common/suggest.ts';
 import type { Settings } from '../../lineage/run.ts';
 import type { GenerationalOptions } from '../generational/options.ts';
@@ -22,8 +23,7 @@ export type EvolveOptions = (GenerationalOptions | IslandsOptions) & {
 export async function planEvolution({ task, example, ...given }: Settings, hooks: Hooks): Promise<Prepared> {
   if (task !== undefined && example !== undefined) throw new InputError('Give a task file or --example, not both.');
   const file = example === undefined ? task : exampleFile(String(example));
-  const defined = Object.entries(given).filter(([, value]) => value !== undefined);
-  const options = { ...(file === undefined ? {} : readSettingsFile(String(file))), ...Object.fromEntries(defined) };
+  const options = { ...(file === undefined ? {} : readSettingsFile(String(file))), ...defined(given) };
   const isCode = ['program', 'files', 'evaluator'].some((key) => key in options);
   return isCode
     ? (await import('../islands/plan.ts')).planIslands({ folder: file && dirname(String(file)), ...options }, hooks)

@@ -8,7 +8,8 @@ import { isEmbedded } from '../../model/spec.ts';
 import { loadTemplates, type Templates } from '../../operator/templates.ts';
 import type { Hooks } from '../hooks.ts';
 import type { JobPlan, PlannedRun, Prepared } from '../job.ts';
-import { modelFacts, modelNameOf, panelOf, repeated } from '../options.ts';
+import { namedModel } from '../named-models.ts';
+import { modelFacts, panelOf, repeated } from '../options.ts';
 import { type ForageSpec, planForage } from './forage-task.ts';
 import {
   type CheckedOptions,
@@ -63,7 +64,7 @@ export async function planGenerational(given: Settings, hooks: Hooks): Promise<P
   const parameters = parametersOf(options, task.suited, usesModel);
   const idle = idleParameters(method, forms, explores);
 
-  const maxTokens = isEmbedded(modelNameOf(options)) ? EMBEDDED_MAX_TOKENS : MODEL_DEFAULTS.maxTokens;
+  const maxTokens = isEmbedded(namedModel(options.model).model) ? EMBEDDED_MAX_TOKENS : MODEL_DEFAULTS.maxTokens;
   const models = usesModel ? await panelOf(options, { ...MODEL_DEFAULTS, maxTokens }) : [];
   const isOn = (name: 'chaining' | 'summarise'): boolean => parameters[name] && !idle.includes(name);
   const asked = [...modelBacked, ...(isOn('chaining') ? ['plan'] : []), ...(isOn('summarise') ? ['summarise'] : [])];

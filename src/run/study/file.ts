@@ -3,10 +3,11 @@ import { basename } from 'node:path';
 import { InputError } from '../../common/errors.ts';
 import { isFile } from '../../common/files.ts';
 import { packagePath } from '../../common/package.ts';
+import { defined, isSettings } from '../../common/settings.ts';
 import { didYouMean } from '../../common/suggest.ts';
 import type { Settings } from '../../lineage/run.ts';
 import { namedModel, providerOf } from '../named-models.ts';
-import { isSettings, readSettingsFile } from '../settings-file.ts';
+import { readSettingsFile } from '../settings-file.ts';
 
 const SHIPPED = packagePath('examples', 'studies');
 const INSTRUCTION_KEYS = ['instruction', 'instructions'];
@@ -30,10 +31,6 @@ export function studySettings({ file, ...rest }: Settings): Settings {
     ...('model' in given && 'model' in written && !isSameProvider ? OF_THE_PROVIDER : []),
   ];
   return { ...(without(overridden, written) as Settings), ...given };
-}
-
-export function defined(settings: Settings): Settings {
-  return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
 }
 
 /** Takes keys out of the settings, their cells and their models. */

@@ -1,8 +1,8 @@
+import { defined, isSettings } from '../../common/settings.ts';
 import type { Settings } from '../../lineage/run.ts';
 import type { ModelSettings } from '../../model/settings.ts';
 import { isHosted, parseSpec } from '../../model/spec.ts';
-import { isSettings, readSettingsFile } from '../settings-file.ts';
-import { defined } from './file.ts';
+import { readSettingsFile } from '../settings-file.ts';
 
 const STAND_IN = 'custom:dry-run:';
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { InputError } from '../../common/errors.ts';
+import { defined, isSettings } from '../../common/settings.ts';
 import { didYouMean } from '../../common/suggest.ts';
 import { validate } from '../../common/validate.ts';
 import type { Settings } from '../../lineage/run.ts';
@@ -9,9 +10,7 @@ import { generationalOptionsSchema } from '../generational/options.ts';
 import type { Hooks } from '../hooks.ts';
 import type { Prepared } from '../job.ts';
 import { limitsShape } from '../limits.ts';
-import { isSettings } from '../settings-file.ts';
 import { type Combination, runsInCells } from './cells.ts';
-import { defined } from './file.ts';
 import { instructionsFrom } from './instructions.ts';
 import { withoutKeys } from './keyless.ts';
 import { blanksFor, paraphraseRun } from './paraphrase.ts';

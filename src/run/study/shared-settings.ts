@@ -1,15 +1,11 @@
 import { InputError } from '../../common/errors.ts';
+import { defined, isSettings } from '../../common/settings.ts';
 import type { Settings } from '../../lineage/run.ts';
 import { listingOf } from '../../model/price.ts';
 import type { ModelSettings } from '../../model/settings.ts';
-import { parseSpec } from '../../model/spec.ts';
-import { isSettings } from '../settings-file.ts';
-import { defined } from './file.ts';
-
-type OwnSettings = Partial<ModelSettings> & Pick<ModelSettings, 'model'>;
+import { isServed, type NamedModel, namedModel, needsAddress, providerOf, serverOwner } from '../named-models.ts';
 
 const OF_A_SERVER = ['baseUrl', 'apiKeyEnv'];
-const UNSERVED = ['local', 'custom'];
 
 /**
  * A server, a key or a price that a study states once may suit only some of its models. It is kept from the others,
@@ -33,7 +29,9 @@ export async function apportioned(study: Settings, combinations: readonly Settin
   if (isShared('apiKeyEnv')) refuseKeyForSeveral(result);
   if (isShared('price')) {
     const isListed = new Map<string, boolean>();
-    const mains = result.map((settings) => ({ baseUrl: settings.baseUrl, ...ownOf(settings.model) }) as ModelSettings);
+    const mains = result.map(
+      (settings) => ({ baseUrl: settings.baseUrl, ...namedModel(settings.model) }) as ModelSettings,
+    );
     for (const main of mains)
       if (!isListed.has(JSON.stringify(main))) isListed.set(JSON.stringify(main), await hasPrice(main));
     keepFor(['price'], (_, at) => !isListed.get(JSON.stringify(mains[at])));
@@ -43,7 +41,7 @@ export async function apportioned(study: Settings, combinations: readonly Settin
 
 function refuseKeyForSeveral(combinations: readonly Settings[]): void {
   const places = combinations.flatMap((settings) => {
-    const owner = modelsIn(settings).find(needsAddress) ?? modelsIn(settings).find(isServed);
+    const owner = serverOwner(modelsIn(settings));
     if (!owner || owner.apiKeyEnv || !settings.apiKeyEnv) return [];
     return owner.baseUrl ?? (settings.baseUrl ? 'base-url' : providerOf(owner));
   });
@@ -59,15 +57,6 @@ async function hasPrice(own: ModelSettings): Promise<boolean> {
 }
 
 /** The model, then its fallback. */
-function modelsIn({ model, fallbackModel }: Settings): OwnSettings[] {
-  return [model, (isSettings(model) && model.fallbackModel) || fallbackModel].map(ownOf);
+function modelsIn({ model, fallbackModel }: Settings): NamedModel[] {
+  return [model, (isSettings(model) && model.fallbackModel) || fallbackModel].map(namedModel);
 }
-
-function ownOf(choice: unknown): OwnSettings {
-  const own = isSettings(choice) ? choice : { model: choice };
-  return { ...own, model: String(own.model ?? 'local') };
-}
-
-const providerOf = ({ model }: OwnSettings): string => parseSpec(model).provider;
-const isServed = (own: OwnSettings): boolean => !UNSERVED.includes(providerOf(own));
-const needsAddress = (own: OwnSettings): boolean => providerOf(own) === 'compatible' && !own.baseUrl;

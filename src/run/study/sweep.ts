@@ -1,8 +1,7 @@
 import { InputError } from '../../common/errors.ts';
+import { defined, isSettings } from '../../common/settings.ts';
 import type { Settings } from '../../lineage/run.ts';
 import { limitsShape } from '../limits.ts';
-import { isSettings } from '../settings-file.ts';
-import { defined } from './file.ts';
 
 export const MAX_RUNS = 10_000;
 
