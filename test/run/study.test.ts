@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { InputError, readRuns, replay, report, resume, study } from '../../src/index.ts';
 import { cellOf } from '../../src/lineage/study.ts';
@@ -139,7 +140,10 @@ describe('a setting that suits only some of the models', () => {
 
 describe('running', () => {
   test('shares one budget evenly', async () => {
-    const { runs } = await fromFile('model: [custom:a, custom:b]\nrepeats: 5\nmax-calls: 40\nconcurrency: 3');
+    // A model that never waits on the event loop would spend the budget while a run that has yielded to it stands by.
+    const waiting = () => setImmediate('TURN_LEFT');
+    const file = 'model: [custom:a, custom:b]\nrepeats: 5\nmax-calls: 40\nconcurrency: 3';
+    const { runs } = await fromFile(file, {}, { models: { a: waiting, b: waiting } });
     expect(runs.reduce((sum, { calls }) => sum + calls, 0)).toBe(40);
     for (const { calls } of runs) expect(Math.abs(calls - 4)).toBeLessThanOrEqual(1);
   });
