@@ -1,3 +1,4 @@
+import { dollars } from '../common/dollars.ts';
 import { Stopped } from '../common/errors.ts';
 
 export interface Caps {
@@ -16,8 +17,6 @@ export type Settle = (used: Spend) => void;
 
 /** Sums of prices are inexact, and a call that fits to the cent must not be refused for that. */
 const ROUNDING = 1e-12;
-
-const dollars = (amount: number): string => `$${Number(amount.toPrecision(3))}`;
 
 /** Holds the caps with calls in flight: each try's worst case counts as spent until its outcome is known. */
 export class Budget {

@@ -43,7 +43,7 @@ it('never records more than the caps, and stops only when a try cannot fit', asy
 
 it('counts what an earlier part of the run spent', async () => {
   const budget = new Budget({ maxCost: 5 }, { calls: 9, cost: 4.5 }, vi.fn());
-  await expect(budget.reserve(1, signal)).rejects.toThrow(/cap of \$5.*\$4.5 is spent.*--max-cost/);
+  await expect(budget.reserve(1, signal)).rejects.toThrow(/cap of \$5.*\$4.50 is spent.*--max-cost/);
 });
 
 it('sends exactly as many calls as the cap allows', async () => {
