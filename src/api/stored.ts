@@ -1,16 +1,17 @@
 import { z } from 'zod';
 import { keyed, validate } from '../common/validate.ts';
+import { type Lengths, lengthShape } from '../run/extension.ts';
 import type { Hooks } from '../run/hooks.ts';
-import { type Limits, limitsSchema } from '../run/limits.ts';
+import { type Limits, limitsShape } from '../run/limits.ts';
 import { replayRuns } from '../run/replay.ts';
 import { resumeRuns } from '../run/session.ts';
 import { EXPORTERS, type ExportFormat, exportRows } from '../store/export.ts';
 import { readRuns, readStore } from '../store/reader.ts';
 import { measureAll, publish, type ReportOptions, type Result, resultOf } from './result.ts';
 
-/** Goes on with a stopped, killed or failed run. No recorded reply is paid for again. */
-export async function resume(folder: string, limits: Limits = {}, hooks: Hooks = {}): Promise<Result> {
-  return publish(await resumeRuns(folder, validate(limitsSchema, limits), hooks));
+/** Goes on with a stopped, killed or failed run, or makes one longer. No recorded reply is paid for again. */
+export async function resume(folder: string, limits: Limits & Lengths = {}, hooks: Hooks = {}): Promise<Result> {
+  return publish(await resumeRuns(folder, validate(keyed({ ...limitsShape, ...lengthShape }), limits), hooks));
 }
 
 /** Runs a stored run again from its recorded replies, with no model, and throws if anything comes out otherwise. */

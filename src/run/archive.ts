@@ -35,6 +35,19 @@ export class Archive {
     this.reader.catchUp();
   }
 
+  /** Stores a run's greater length. A search ends otherwise than it goes on, so a complete one's journal is set aside. */
+  extend({ id, settings, plan, status, isChain }: StoredRun): void {
+    this.store.append(id, 'extension', 0, { settings, length: plan.length });
+    if (status === 'complete' && !isChain) this.restart(id);
+  }
+
+  /** The run will go on from its stored candidates, and not from its journal. */
+  restart(id: number): void {
+    const history = this.historyOf(id);
+    history.restart(history.nextRequest);
+    this.store.append(id, 'restart', 0, { firstRequest: history.firstRequest });
+  }
+
   historyOf(id: number): History {
     return this.#histories[id]!;
   }

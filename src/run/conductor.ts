@@ -61,7 +61,7 @@ export class Conductor {
       // A search that gave up would only replay its way to the same failure.
       const gaveUp = run.status === 'failed' && this.#archive.reader.logs[run.id]!.ending.isFinal;
       store.append(run.id, 'begin', 0, null);
-      if (gaveUp) this.#restart(run.id);
+      if (gaveUp) this.#archive.restart(run.id);
       const ending = await this.#attempt(run, job).then(
         (reached) => ({ ...reached, isFinal: true }),
         (error) => this.#endingFor(error),
@@ -91,15 +91,9 @@ export class Conductor {
       if (!(error instanceof Diverged) || history.derived.length === 0) throw error;
       const text = `Run ${run.id} goes on from its stored candidates, since ${error.message}.`;
       this.#hooks.onNotice?.({ type: 'message', text });
-      this.#restart(run.id);
+      this.#archive.restart(run.id);
       return this.#attempt(run, job);
     }
-  }
-
-  #restart(id: number): void {
-    const history = this.#archive.historyOf(id);
-    history.restart(history.nextRequest);
-    this.#archive.store.append(id, 'restart', 0, { firstRequest: history.firstRequest });
   }
 
   #endingFor(error: unknown): Ending {

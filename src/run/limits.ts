@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { refuseOver } from '../common/limits.ts';
-import { keyed } from '../common/validate.ts';
 import type { JobPlan } from './job.ts';
 
 /** Of one chain. */
@@ -21,8 +20,7 @@ export const limitsShape = {
   concurrency: z.int().min(1).max(10_000).optional(),
 };
 
-export const limitsSchema = keyed(limitsShape);
-export type Limits = z.output<typeof limitsSchema>;
+export type Limits = z.output<z.ZodObject<typeof limitsShape>>;
 
 export function limitsIn({ maxCalls, maxCost, maxTime, concurrency }: Limits): Limits {
   return { maxCalls, maxCost, maxTime, concurrency };

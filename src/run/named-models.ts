@@ -3,7 +3,7 @@ import { type ModelSettings, modelSettingsSchema } from '../model/settings.ts';
 /** A model as a user gave it, before its settings are checked. */
 export type NamedModel = Partial<ModelSettings> & Pick<ModelSettings, 'model'>;
 
-const DEFAULT_MODEL = modelSettingsSchema.shape.model.parse(undefined);
+export const DEFAULT_MODEL = modelSettingsSchema.shape.model.parse(undefined);
 
 /** From a name, an object of settings, or nothing, which stands for the default model. */
 export function namedModel(choice: unknown): NamedModel {

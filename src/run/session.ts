@@ -11,6 +11,7 @@ import type { Stored } from '../store/reader.ts';
 import { Store } from '../store/store.ts';
 import { Archive } from './archive.ts';
 import { Conductor } from './conductor.ts';
+import { type Lengths, lengthened } from './extension.ts';
 import type { Hooks } from './hooks.ts';
 import { idleOptions } from './idle-options.ts';
 import type { Job, PlannedRun, Prepared } from './job.ts';
@@ -56,17 +57,25 @@ export async function startRuns(
   });
 }
 
-/** Finishes the runs of a store that are not complete. A limit that is given replaces the stored one. */
-export async function resumeRuns(folder: string, given: Limits, hooks: Hooks): Promise<Stored> {
+/** Finishes the runs of a store that are not complete, or are to be longer. A limit that is given replaces the stored one. */
+export async function resumeRuns(folder: string, given: Limits & Lengths, hooks: Hooks): Promise<Stored> {
   const archive = Archive.open(folder, 'write');
   try {
-    const stage = await nextStage(archive, hooks);
+    const longer = lengthened(archive.runs(), given);
+    const stage: Stage = new Map([
+      ...(await nextStage(archive, hooks)),
+      ...longer.map((run) => [run.id, run] as const),
+    ]);
     const open = archive.runs().filter(({ id, plan }) => stage.has(id) || plan.job === 'race');
     const { isQueued, ...stored } = archive.reader.limits;
-    const limits = { ...stored, ...defined(given) };
+    const limits = { ...stored, ...defined(limitsIn(given)) };
     if (isQueued && hooks.queue === undefined && stage.size > 0)
       hooks.onNotice?.({ type: 'message', text: 'This run had a queue. Without --queue it goes on on this machine.' });
-    if (stage.size > 0) await withMeans(stage, open, limits, hooks, (conduct) => conduct(archive, stage));
+    if (stage.size > 0)
+      await withMeans(stage, open, limits, hooks, (conduct) => {
+        for (const run of longer) archive.extend(run);
+        return conduct(archive, stage);
+      });
     return archive.contents();
   } finally {
     archive.store.close();

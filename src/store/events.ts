@@ -17,6 +17,7 @@ export interface Bodies {
   limits: Settings;
   spend: { readonly calls: number; readonly cost: number };
   header: RunHeader;
+  extension: { readonly settings: Settings; readonly length: Settings };
   begin: null;
   restart: { readonly firstRequest: number };
   ending: Ending & { readonly isFinal?: boolean };

@@ -6,7 +6,7 @@ import { type Bodies, restoredCandidate, restoredScore, type StoredEvent } from 
 
 /** Folds one run's events into its records. */
 export class RunLog {
-  readonly header: RunHeader;
+  header: RunHeader;
   ending: Bodies['ending'] = { status: 'unfinished' };
   baseline: Baseline | undefined;
   readonly #candidates = new Map<number, Candidate>();
@@ -52,6 +52,12 @@ export class RunLog {
       case 'census':
         this.#censuses.push({ ...event.body, seconds: this.#seconds });
         break;
+      case 'extension': {
+        const { settings, length } = event.body;
+        this.header = { ...this.header, settings, plan: { ...this.header.plan, length } };
+        this.ending = { status: 'unfinished' };
+        break;
+      }
       case 'begin':
         this.ending = { status: 'unfinished' };
         break;

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { grantFlags, grantsIn, jsonFlag, limitFlags, word } from '../flags.ts';
+import { grantFlags, grantsIn, jsonFlag, limitFlags, number, word } from '../flags.ts';
 import { perform } from '../perform.ts';
 
 /** The commands that take a run's folder. */
@@ -7,7 +7,11 @@ export function addStoredRunCommands(program: Command): void {
   const onFolder = (name: string, description: string): Command =>
     program.command(name).description(description).argument('<dir>', "the run's folder");
 
-  const resume = onFolder('resume', 'go on with a stopped, killed or failed run; no reply is paid for twice');
+  const resume = onFolder('resume', 'go on with a stopped, killed or failed run; no reply is paid for twice')
+    .optionsGroup('A greater length, also for a complete run:')
+    .option('--steps <n>', 'of a chain, in all', number)
+    .option('--generations <n>', 'of an evolution of formulas or controllers, in all', number)
+    .option('--iterations <n>', 'of an evolution of code, in all', number);
   jsonFlag(grantFlags(limitFlags(resume))).action((folder, { json: _, ...flags }) => {
     const { grants, rest: limits } = grantsIn(flags);
     return perform(resume, (ramify, hooks) => ramify.resume(folder, limits, { ...hooks, grants }));

@@ -27,6 +27,7 @@ export async function openGenerational(run: PlannedRun<GenerationalPlan>, workpl
   const { parameters, forms, method } = plan;
   const breeding = {
     ...parameters,
+    generations: plan.length.total,
     shots: plan.models.length > 0 ? parameters.shots : 0,
     isSampling: isSampling(method),
     isEstimated: forms.execute === 'llm' || forms.fitness === 'llm',
@@ -48,7 +49,7 @@ export async function openGenerational(run: PlannedRun<GenerationalPlan>, workpl
   return {
     *search(random, stored) {
       // Model-backed operators remember what they were told, so a search that starts again needs new ones.
-      adviser = new Adviser({ ...plan, generations: parameters.generations });
+      adviser = new Adviser({ ...plan, generations: breeding.generations });
       Object.assign(operators, operatorsFor(plan, language, briefing, adviser, explorer));
       const reasonToGiveUp = (): string | undefined => adviser.reasonToGiveUp();
       const ending = yield* generationalPlan({ ...breeding, reasonToGiveUp }, random, stored);

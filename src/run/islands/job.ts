@@ -43,7 +43,7 @@ export async function openIslands(run: NumberedRun<IslandsPlan>, workplace: Work
     },
   };
   return {
-    search: (random, stored) => islandsPlan(plan.search, task, random, stored),
+    search: (random, stored) => islandsPlan({ ...plan.search, iterations: plan.length.total }, task, random, stored),
     operators: { mutate: explorer?.vary ?? vary, crossover: vary },
     memory: explorer?.memory,
     problem: {

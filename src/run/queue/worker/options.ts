@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { keyed } from '../../../common/validate.ts';
 import { tuningShape } from '../../islands/options.ts';
+import { DEFAULT_MODEL } from '../../named-models.ts';
 
 export const workerOptionsSchema = keyed({
   /** The queue's URL, such as `redis://HOST:6379`. */
@@ -12,7 +13,7 @@ export const workerOptionsSchema = keyed({
   memory: tuningShape.memory.default(4096),
   python: tuningShape.python.optional(),
   /** The only models that runs can call here: `local`, `local:NAME`, or `compatible:NAME` at `baseUrl`. */
-  models: z.array(z.string()).default(['local']),
+  models: z.array(z.string()).default([DEFAULT_MODEL]),
   baseUrl: z.string().optional(),
   /** Seconds without work after which the worker leaves. */
   maxIdle: z.number().positive().optional(),
