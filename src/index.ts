@@ -1,10 +1,11 @@
-export { type Measures, measure } from './analysis/measures.ts';
+export type { Measures } from './analysis/measures.ts';
 export { type AuditOptions, audit } from './api/audit.ts';
 export type { CellSummary } from './api/cells.ts';
 export { chain } from './api/chain.ts';
 export { estimateInWords } from './api/estimate.ts';
 export { evolve } from './api/evolve.ts';
 export { type InitOptions, init } from './api/init.ts';
+export { measure } from './api/measure.ts';
 export { race } from './api/race.ts';
 export type { ReportOptions, Result } from './api/result.ts';
 export { jsonSchema } from './api/schema.ts';

@@ -1,4 +1,5 @@
-# Any flag of `ramify evolve` can be a key here. Paths start at this file's folder.
+# The keys are the flags of `ramify evolve`, except --python and those that loosen the sandbox.
+# Paths start at this file's folder.
 program: program.py
 evaluator: evaluate.py
 description: >

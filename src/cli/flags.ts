@@ -35,11 +35,15 @@ function modelFlags(command: Command): Command {
     .option('--fallback-model <spec>', "asked when the model's repairs run out")
     .option('--base-url <url>', 'the server of a compatible: model, such as http://localhost:11434/v1')
     .option('--api-key-env <name>', "the environment variable that holds the server's key")
-    .option('--temperature <t>', 'sampling temperature (chain: 1)', number)
-    .option('--max-tokens <n>', 'limit on a reply, reasoning included (chain: 1024)', number)
+    .option('--temperature <t>', 'sampling temperature (chain: 1; code: 0.8)', number)
+    .option(
+      '--max-tokens <n>',
+      'limit on a reply, reasoning included (chain: 1024; code on a server: 8192 or more)',
+      number,
+    )
     .option('--reasoning-effort <level>', 'none, minimal, low, medium, high or xhigh', word)
     .option('--decoding <mode>', 'for the embedded model: grammar (the default) or free', word)
-    .option('--retries <n>', 'how often a bad reply goes back for repair (chain: 5)', number)
+    .option('--retries <n>', 'how often a bad reply goes back for repair (chain: 5; code: 2)', number)
     .option('--prompt <name=file>', 'replace a prompt template; see "ramify prompts"', assignment)
     .option('--price <in,out>', 'US dollars for a million input and output tokens', price)
     .option('--fallback-price <in,out>', 'the same for the fallback model', price)

@@ -33,6 +33,11 @@ export class Budget {
     this.#record = record;
   }
 
+  /** Without the tries in flight. */
+  get cost(): number {
+    return this.#settled.cost;
+  }
+
   /** Waits while tries in flight may yet make room, and throws Stopped once they cannot. */
   async reserve(cost: number, signal: AbortSignal): Promise<Settle> {
     const { maxCalls = Infinity, maxCost = Infinity } = this.#caps;

@@ -9,7 +9,7 @@ export interface Progress extends Readonly<JobPlan['length']> {
   readonly folder: string;
   readonly done: number;
   readonly calls: number;
-  /** US dollars, with calls in flight at their worst case. */
+  /** US dollars, without the calls in flight. */
   readonly cost: number;
   /** The mean over the runs that have begun. */
   readonly skeletons: number;

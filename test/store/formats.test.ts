@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { report, resume } from '../../src/index.ts';
+import { audit, measure, readRuns, report, resume } from '../../src/index.ts';
 import { scratch } from '../support/scratch.ts';
 
 // Each store was written in its format, with a stand-in model or none. They must never be made anew.
@@ -34,4 +34,10 @@ test('an evolution of format 2, whose rows are batches, opens whole and goes on'
   const whole = { status: 'complete', steps: 28, evaluations: 26, best: { score: 0.05875 } };
   expect((await report(folder)).runs).toMatchObject([whole]);
   expect((await resume(folder, { generations: 4 })).runs[0].steps).toBeGreaterThan(28);
+});
+
+test('a stored run is measured in its own language, and an audit of it points to its report', async () => {
+  const folder = copyOf('format-2/chain');
+  expect(await measure(readRuns(folder)[0])).toMatchObject({ uniquePrograms: 4 });
+  await expect(audit([folder])).rejects.toThrow('ramify report');
 });

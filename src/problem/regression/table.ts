@@ -26,6 +26,8 @@ export interface Table extends Rows {
 /** Squares and their sums must stay finite. */
 const MAX_MAGNITUDE = 1e140;
 const SUMMARY = /^(grand |sub)?(totals?|sum|mean|average|avg|median):?$/i;
+const COUNTER = /^(id|index|idx|row|no\.?|nr\.?|#)$/i;
+const MOST_NAMED_ROWS = 10;
 const DATE_OR_TIME = /^(\d{1,4}([-/. ])(\d\d?|\p{L}{3,9})\2\d{1,4}([T ]\d\d?:.*)?|\d\d?:\d\d.*)$/u;
 
 export function readTable(path: string, options: TableOptions): Table {
@@ -68,7 +70,9 @@ export function parseTable(text: string, options: TableOptions, source = 'The ta
       const value = numberOf(cell, mark);
       if (Math.abs(value) <= MAX_MAGNITUDE) return value;
       const remedy = `Mend the cell, or remove the row${column === target ? '' : ', or leave the column out with --ignore'}.`;
-      throw new InputError(`${placeOf(sheet, rows[index]!, column, source)}: ${faultOf(cell, mark)}. ${remedy}`);
+      throw new InputError(
+        `${placeOf(sheet, rows[index]!, column, source)}: ${faultOf(cell, mark)}. ${remedy}${laterFaults(rows.slice(index + 1), column, mark)}`,
+      );
     });
 
   const inputHeaders = inputs.map((column) => headers[column]!);
@@ -121,10 +125,13 @@ function inputColumns(sheet: Sheet, target: number, options: TableOptions, sourc
 
   function isInput(column: number): boolean {
     const header = headers[column]!;
+    const first = Number(rows[0]!.cells[column]);
     const holds = (pattern: RegExp): boolean => rows.some(({ cells }) => pattern.test(cells[column] ?? ''));
     const count = (pattern: RegExp): number => rows.filter(({ cells }) => pattern.test(cells[column] ?? '')).length;
     if (column === 0 && /^(Unnamed: 0)?$/.test(header))
       notes.push('The unnamed first column is left out, as an index.');
+    else if (COUNTER.test(header) && rows.every(({ cells }, at) => Number(cells[column]) - at === first))
+      notes.push(`Column "${header}" is left out, as it only counts the rows. To use it, name it in --columns.`);
     else if (!header && holds(/./)) throw new InputError(`${source}: column ${column + 1} has no name. Give it one.`);
     else if (rows.some(({ cells }) => isNumeral(cells[column] ?? ''))) return true;
     else if (holds(DATE_OR_TIME))
@@ -167,6 +174,13 @@ function faultOf(cell: string, mark: DecimalMark): string {
   if (!isNumeral(cell)) return `${JSON.stringify(excerpt(cell))} is not a number`;
   if (Number.isNaN(numberOf(cell, mark))) return `"${excerpt(cell)}" does not use the table's decimal mark, "${mark}"`;
   return `${excerpt(cell)} is over the limit of ${MAX_MAGNITUDE}`;
+}
+
+/** So that a user need not find them one run at a time. */
+function laterFaults(rows: readonly SheetRow[], column: number, mark: DecimalMark): string {
+  const faulty = rows.filter(({ cells }) => !(Math.abs(numberOf(cells[column] ?? '', mark)) <= MAX_MAGNITUDE));
+  const named = faulty.slice(0, MOST_NAMED_ROWS).map(({ number }) => number);
+  return faulty.length > 0 ? ` Other rows that fail in this column (${faulty.length}): ${named.join(', ')}.` : '';
 }
 
 function placeOf({ headers }: Sheet, { number }: SheetRow, column: number, source: string): string {

@@ -13,6 +13,8 @@ const MANY = 0.25;
 const POOR_AGREEMENT = 0.75;
 /** A best that came after this share of the candidates suggests that the search was still climbing. */
 const LATE = 0.75;
+/** Fewer candidates than this after the best say nothing of a stall. */
+const STALL = 10;
 
 /** What to try after a search, the most useful first. `leader` is the run with the best score. */
 export function searchAdviceOf(runs: readonly Run[], leader: Run, outcome?: Outcome): string[] {
@@ -26,7 +28,8 @@ export function searchAdviceOf(runs: readonly Run[], leader: Run, outcome?: Outc
   const wasCutOff = (usage.failures.truncated ?? 0) >= usage.rejected / 3;
   const wasSlow = (usage.failures.timeout ?? 0) >= failed / 2;
   const isOpen = best !== undefined && !outcome?.hasLevelled && leader.status === 'complete';
-  const isLate = leader.candidates.findIndex(({ id }) => id === best?.id) >= LATE * leader.candidates.length;
+  const place = leader.candidates.findIndex(({ id }) => id === best?.id);
+  const isLate = place >= Math.min(LATE * leader.candidates.length, leader.candidates.length - STALL);
   const isSampling = ['random', 'llm-sample'].includes(String(leader.settings.method));
   const suggestions = [
     hasManyRejections(usage) &&
@@ -44,7 +47,7 @@ export function searchAdviceOf(runs: readonly Run[], leader: Run, outcome?: Outc
     isOpen &&
       !isSampling &&
       isLate &&
-      `More ${hasGenerations(leader) ? '--generations' : '--iterations'}: the best came late, so there may be more to gain.`,
+      `More ${hasGenerations(leader) ? '--generations' : '--iterations'}, which resume takes too: the best is recent, so there may be more to gain.`,
     isOpen &&
       !isSampling &&
       !isLate &&

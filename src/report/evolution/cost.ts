@@ -31,7 +31,7 @@ export async function costSection(groups: readonly Group[], all = groups): Promi
   if (operators.length === 0) return { heading: 'Time and cost', tables: [costTable(all)] };
   const table: Table = {
     name: 'operators',
-    caption: 'Calls by operator, repairs included. Tokens are means a call.',
+    caption: 'Calls by operator, repairs included. Tokens are the mean for one call.',
     columns: [
       { title: 'Operator' },
       ...numberColumns('Calls', 'Tokens in', 'Tokens out', 'Median seconds', '95th percentile', 'Total cost'),
@@ -112,7 +112,8 @@ async function scattersOf(calls: readonly Call[], order: readonly string[]): Pro
 function costTable(groups: readonly Group[]): Table {
   return {
     name: 'cost',
-    caption: 'Means a complete run, with the standard deviation of the time. Evaluations leave out cache hits.',
+    caption:
+      'The mean over the complete runs, with the standard deviation of the time. Evaluations leave out cache hits.',
     columns: [
       { title: 'Method' },
       ...numberColumns('Runs', 'Seconds', 'Evaluations', 'Calls', 'Tokens in', 'Tokens out', 'Cost'),

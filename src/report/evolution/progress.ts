@@ -15,7 +15,7 @@ export async function progressSection(groups: readonly Group[]): Promise<Section
       label: name ?? label,
       points: stages.flatMap((stage) => (stage[field] === undefined ? [] : [[stage.at, stage[field]] as const])),
     }));
-  const x = isByGeneration ? 'Generation' : 'Candidate';
+  const x = isByGeneration ? 'Generation' : 'Valid children so far';
   const crowd = isByGeneration ? 'the population' : `the last ${WINDOW} candidates`;
   const isAlone = groups.length === 1;
   const plots = [

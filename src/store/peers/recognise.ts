@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { InputError, messageOf } from '../../common/errors.ts';
 import { isFile } from '../../common/files.ts';
+import { STORE_FILE } from '../folder.ts';
 import { entries } from './folders.ts';
 import { readLlamea } from './llamea.ts';
 import { isOpenEvolveFolder, readOpenEvolve } from './openevolve.ts';
@@ -22,7 +23,9 @@ export async function readPeerRun(path: string): Promise<PeerRun | undefined> {
   if (!existsSync(path)) return undefined;
   const read = readerOfFolder(path);
   if (read) return read();
-  const inside = entries(path, /^[^.]/).find(readerOfFolder);
+  if (isFile(join(path, STORE_FILE)))
+    throw new InputError(`${path} is a run of ramify's own, whose report counts its repeats. Use: ramify report`);
+  const inside = entries(path, /^[^.]/).find((entry) => !isFile(entry) && readerOfFolder(entry));
   const advice = inside ? `Name the runs inside it, such as ${inside}.` : KNOWN;
   throw new InputError(`${path} is not the folder of a run that can be audited. ${advice}`);
 }

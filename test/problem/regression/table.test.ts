@@ -117,3 +117,11 @@ test('any numbers come back, however the table is laid out', () => {
   };
   fc.assert(fc.property(fc.array(number, { minLength: 8 }), layout, law));
 });
+
+test('a column that only counts the rows is left out, and every empty cell of a column is named', () => {
+  const rows = Array.from({ length: 12 }, (_, at) => `${at + 1},${at + 1},${at * at}`);
+  const table = parseTable(['ID,day,y', ...rows].join('\n'), { target: 'y' });
+  expect([table.variables, table.notes]).toEqual([['day'], [expect.stringContaining('only counts the rows')]]);
+  const gaps = rows.map((row, at) => (at % 5 === 1 ? row.replace(/\d+$/, '') : row));
+  expect(() => parseTable(['ID,day,y', ...gaps].join('\n'), { target: 'y' })).toThrow(/row 3,.*\(2\): 8, 13\./);
+});
