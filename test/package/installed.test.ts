@@ -15,7 +15,13 @@ afterAll(() => rmSync(home, { recursive: true, force: true }));
 const inherited = Object.entries(process.env).filter(([name]) => !/^npm_(package|config_local)|_API_KEY$/.test(name));
 const PATH = [join(home, 'node_modules', '.bin'), process.env.PATH].join(delimiter);
 const shell = async (line, cwd = home) =>
-  (await promisify(exec)(line, { cwd, env: { ...Object.fromEntries(inherited), PATH }, maxBuffer: 1e8 })).stdout;
+  (
+    await promisify(exec)(line, {
+      cwd,
+      env: { ...Object.fromEntries(inherited), PATH, RAMIFY_THREADS: '1' },
+      maxBuffer: 1e8,
+    })
+  ).stdout;
 const runOf = async (line) => JSON.parse(await shell(`${line} --json`)).runs[0];
 
 function write(files) {
@@ -39,7 +45,7 @@ describe('the installed package', () => {
   });
 
   test('runs a chain on the embedded model', async () => {
-    const run = await runOf('ramify chain --model local:HuggingFaceTB/SmolLM2-135M-Instruct --steps 2');
+    const run = await runOf('ramify chain --model local:HuggingFaceTB/SmolLM2-135M-Instruct --steps 2 --max-depth 4');
     expect(run).toMatchObject({ status: 'complete', steps: 2 });
   });
 
