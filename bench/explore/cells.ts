@@ -107,7 +107,7 @@ export const CELLS: Readonly<Record<string, readonly Settings[]>> = {
       ],
     },
   ],
-  'chain-plain-free': [{ ...CHAIN, decoding: 'free', maxTokens: 128, retries: 100, maxCalls: 100 * SEEDS }],
+  'chain-plain-free': [{ ...CHAIN, decoding: 'free', maxTokens: 128, retries: 100, maxCalls: 115 * SEEDS }],
   'chain-explore-free': [{ ...EXPLORING, ...freely(100) }],
   'chain-gap-alone': [{ ...EXPLORING, steps: ABLATION_CALLS, without: RULES }],
   'chain-no-sparing-free': [{ ...EXPLORING, ...freely(ABLATION_CALLS), without: ['sparing'] }],

@@ -24,22 +24,22 @@ function candidatesOf(texts: readonly string[]): Library.Candidate[] {
   });
 }
 
-function timed<T>(work: () => T): [result: T, seconds: number] {
+async function timed<T>(work: () => T): Promise<[result: Awaited<T>, seconds: number]> {
   const start = performance.now();
-  return [work(), (performance.now() - start) / 1000];
+  return [await work(), (performance.now() - start) / 1000];
 }
 
-const [values, seconds] = timed(() =>
-  chains.map((texts) => {
-    const { meanStepDistance, meanPairDistance, graphs } = measure(
-      { candidates: candidatesOf(texts), isChain: true },
-      language,
-    );
-    return [meanStepDistance, meanPairDistance, ...valuesOf(graphs.program), ...valuesOf(graphs.skeleton)];
-  }),
-);
+const [values, seconds] = await timed(async () => {
+  const all: number[][] = [];
+  for (const texts of chains) {
+    const run = { candidates: candidatesOf(texts), isChain: true, language: language.spec };
+    const { meanStepDistance, meanPairDistance, graphs } = await measure(run);
+    all.push([meanStepDistance, meanPairDistance, ...valuesOf(graphs.program), ...valuesOf(graphs.skeleton)]);
+  }
+  return all;
+});
 
 // The library does not export this step. The source's copy of it has not run yet, so this is a cold start.
 const graphs = chains.flatMap((texts) => LEVELS.map((level) => transitionGraph(traceOf(candidatesOf(texts), level))));
-const [, cycleSeconds] = timed(() => graphs.map((graph) => countCycles(graph)));
+const [, cycleSeconds] = await timed(() => graphs.map((graph) => countCycles(graph)));
 console.log(JSON.stringify({ seconds, cycleSeconds, values }));

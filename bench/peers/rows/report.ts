@@ -42,20 +42,23 @@ export default {
         small: await reporter(kind, 10_000, bench),
         large: await reporter(kind, 100_000, bench),
       });
-      const growth = (what: string, key: 'seconds' | 'megabytes', unit: string): Line => ({
-        job: `\`report\` of a ${kind} of 100,000 candidates, ${what} beyond that of 30`,
+      const growth = (what: string, unit: string, of: (usage: Usage, round: number) => number): Line => ({
+        job: `\`report\` of a ${kind} of 100,000 candidates, ${what}`,
         unit,
-        ours: large.map((usage, round) => usage[key] - least[round]![key]),
+        ours: large.map(of),
         against: '10 times that of 10,000',
-        theirs: small.map((usage, round) => 10 * (usage[key] - least[round]![key])),
+        theirs: small.map((usage, round) => 10 * of(usage, round)),
         target: 1,
       });
+      const time = growth('time beyond that of 30', 's', ({ seconds }, round) => seconds - least[round]!.seconds);
+      // At 10,000 the peak is within noise of that at 30, so their difference says nothing.
+      const memory = growth('memory', 'MB', ({ megabytes }) => megabytes);
       const fixed = {
         job: `\`report\` of a ${kind} of 30 candidates`,
         unit: 's',
         ours: least.map(({ seconds }) => seconds),
       };
-      lines.push(fixed, growth('time', 'seconds', 's'), growth('memory', 'megabytes', 'MB'));
+      lines.push(fixed, time, memory);
     }
     return lines;
   },
