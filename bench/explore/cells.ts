@@ -43,7 +43,7 @@ const freely = (calls: number): Settings => ({
   decoding: 'free',
   maxTokens: 32,
   retries: 100,
-  maxCalls: (calls + 4) * SEEDS,
+  maxCalls: (calls + 6) * SEEDS,
 });
 const ABLATION_CALLS = 30;
 
