@@ -1,7 +1,8 @@
 // Prints the tables of docs/explore.md from the runs that run.ts stored. Usage: npx tsx bench/explore/table.ts
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { deviationOf, groupBy, meanOf } from '../../src/analysis/statistics.ts';
+import { deviationOf, meanOf } from '../../src/analysis/statistics.ts';
+import { groupBy } from '../../src/common/group-by.ts';
 import { type Candidate, type Run, readRuns } from '../../src/index.ts';
 import { CALLS, CELLS, FOLDER } from './cells.ts';
 

@@ -2,10 +2,10 @@ import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { cpus, release, totalmem, type } from 'node:os';
 import { join } from 'node:path';
-import envPaths from 'env-paths';
 import manifest from '../../package.json' with { type: 'json' };
+import { cachePath } from '../../src/model/embedded/cache.ts';
 
-const FOLDER = join(envPaths('ramify', { suffix: '' }).cache, 'bench-peers');
+const FOLDER = cachePath('bench-peers');
 export const PYTHON = join(FOLDER, 'bin', 'python');
 
 const python = (...args: string[]): string => execFileSync(PYTHON, args, { encoding: 'utf8' }).trim();

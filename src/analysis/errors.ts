@@ -1,6 +1,6 @@
+import { groupBy } from '../common/group-by.ts';
 import type { FailureKind } from '../lineage/candidate.ts';
 import type { Run } from '../lineage/run.ts';
-import { groupBy } from './statistics.ts';
 
 export interface ErrorRate {
   readonly operator: string;

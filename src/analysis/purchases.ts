@@ -1,6 +1,6 @@
+import { groupBy } from '../common/group-by.ts';
 import type { Call } from '../lineage/call.ts';
 import type { Run } from '../lineage/run.ts';
-import { groupBy } from './statistics.ts';
 import { traceOf } from './trace.ts';
 
 /**

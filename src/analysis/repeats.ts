@@ -1,7 +1,7 @@
+import { groupBy } from '../common/group-by.ts';
 import type { Candidate } from '../lineage/candidate.ts';
 import type { Run } from '../lineage/run.ts';
 import { type ApartKind, intakeOf } from './intake.ts';
-import { groupBy } from './statistics.ts';
 import { keyOf, statesOf } from './trace.ts';
 
 /** From the strictest to the loosest; a repeat at one level is a repeat at the next. */

@@ -18,15 +18,6 @@ export function quantileOf(values: readonly number[], share: number): number {
   return (1 - weight) * sorted[Math.floor(place)]! + weight * sorted[Math.ceil(place)]!;
 }
 
-export function groupBy<T, Key>(items: readonly T[], keyOf: (item: T) => Key): Map<Key, T[]> {
-  const groups = new Map<Key, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    (groups.get(key) ?? groups.set(key, []).get(key)!).push(item);
-  }
-  return groups;
-}
-
 /** Of the pairs that `truth` tells apart, the share that `guess` puts in the same order; a tie counts half. */
 export function orderAgreement(points: readonly (readonly [truth: number, guess: number])[]): number | undefined {
   let pairs = 0;

@@ -1,8 +1,8 @@
 import type { Interval } from '../analysis/statistics/bootstrap.ts';
 import type { Comparison } from '../analysis/statistics/ranking.ts';
-import { groupBy } from '../analysis/statistics.ts';
 import { contestsOf } from '../analysis/study/contests.ts';
 import { cellsOf, type Group } from '../analysis/study/groups.ts';
+import { groupBy } from '../common/group-by.ts';
 import type { Run } from '../lineage/run.ts';
 import { type Cell, cellOf } from '../lineage/study.ts';
 

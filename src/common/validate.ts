@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { InputError } from './errors.ts';
+import { groupBy } from './group-by.ts';
 import { didYouMean, excerpt } from './suggest.ts';
 
 const MAX_NAMED_FAULTS = 10;
@@ -52,13 +53,10 @@ function meaningsOf(issue: z.core.$ZodIssue): unknown[] {
 function withMends(value: unknown, mends: readonly { path: readonly PropertyKey[]; meant: unknown }[]): unknown {
   if (mends[0]?.path.length === 0) return mends[0].meant;
   if (typeof value !== 'object' || value === null) return value;
-  const byKey = new Map<string, (typeof mends)[number][]>();
-  for (const { path, meant } of mends) {
-    const key = String(path[0]);
-    (byKey.get(key) ?? byKey.set(key, []).get(key)!).push({ path: path.slice(1), meant });
-  }
+  const byKey = groupBy(mends, ({ path }) => String(path[0]));
   const changes = Object.entries(value).flatMap(([key, inner]) => {
-    const changed = byKey.has(key) ? withMends(inner, byKey.get(key)!) : inner;
+    const within = byKey.get(key)?.map(({ path, meant }) => ({ path: path.slice(1), meant }));
+    const changed = within ? withMends(inner, within) : inner;
     return Object.is(changed, inner) ? [] : [[key, changed]];
   });
   if (changes.length === 0) return value;

@@ -1,8 +1,8 @@
 import { type Depth, type Gains, gainsOf } from '../analysis/gains.ts';
 import { type ApartKind, intakeOf } from '../analysis/intake.ts';
 import { type Repeats, repeatsBy, repeatsOf, SAMENESS, type Sameness, visitsOf } from '../analysis/repeats.ts';
-import { groupBy } from '../analysis/statistics.ts';
 import { dollars } from '../common/dollars.ts';
+import { groupBy } from '../common/group-by.ts';
 import type { Run } from '../lineage/run.ts';
 import { MOST_SUGGESTIONS } from './findings.ts';
 import { counted, formatNumber, formatScore, percent, shorten } from './format.ts';

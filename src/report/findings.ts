@@ -1,8 +1,8 @@
 import type { Attractor } from '../analysis/attractor.ts';
-import { groupBy } from '../analysis/statistics.ts';
 import { LEVELS, type Level } from '../analysis/trace.ts';
 import type { Usage } from '../analysis/usage.ts';
 import { dollars } from '../common/dollars.ts';
+import { groupBy } from '../common/group-by.ts';
 import { cellOf } from '../lineage/study.ts';
 import { counted, formatNumber, median, percent, plainLine, shorten } from './format.ts';
 import { baselineAtEnd, type MeasuredRun, nameOf, unitOf } from './measured-run.ts';

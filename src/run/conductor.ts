@@ -23,7 +23,6 @@ export class Conductor {
   readonly #limits: Limits;
   readonly #hooks: Hooks;
   readonly #halt: AbortController;
-  #calls: number;
   readonly #budget: Budget;
   readonly #tallies = new Map<number, Tally>();
 
@@ -33,7 +32,6 @@ export class Conductor {
     this.#limits = limits;
     this.#halt = halt;
     this.#hooks = hooks;
-    this.#calls = archive.reader.spent.calls;
     this.#budget = new Budget(limits, archive.reader.spent, (change) => this.#charge(change));
   }
 
@@ -105,7 +103,6 @@ export class Conductor {
 
   /** A charge is on disk before its call is sent, so a killed run cannot forget it. */
   #charge(change: Spend): void {
-    this.#calls += change.calls;
     this.#archive.store.append(WHOLE_STORE, 'spend', 0, change);
     // A correction waits for the commit of its reply, which a failed write must not get in the way of.
     if (change.calls > 0) this.#archive.store.commit();
@@ -131,7 +128,7 @@ export class Conductor {
       unit: tallies[0]?.length.unit ?? 'steps',
       done: sum(({ done }) => done),
       total: sum(({ length }) => length.total),
-      calls: this.#calls,
+      calls: this.#archive.reader.spent.calls,
       cost: this.#budget.cost,
       skeletons: sum(({ skeletons }) => skeletons.size) / Math.max(1, begun.length),
       best: scores.length > 0 ? Math.max(...scores) : undefined,

@@ -1,5 +1,5 @@
 import { errorFunction } from 'simple-statistics';
-import { groupBy } from '../statistics.ts';
+import { groupBy } from '../../common/group-by.ts';
 
 export interface RankTest {
   /** The pairs in which the first sample's value is the larger; a tie counts half. */

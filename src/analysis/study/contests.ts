@@ -1,6 +1,6 @@
+import { groupBy } from '../../common/group-by.ts';
 import type { Run } from '../../lineage/run.ts';
 import { type Ranking, rank, type Sample } from '../statistics/ranking.ts';
-import { groupBy } from '../statistics.ts';
 import { type Criterion, criterionOf } from './criterion.ts';
 import { type Group, inCells, variedOf } from './groups.ts';
 

@@ -1,6 +1,6 @@
+import { groupBy } from '../../common/group-by.ts';
 import type { Run } from '../../lineage/run.ts';
 import { type Cell, cellOf } from '../../lineage/study.ts';
-import { groupBy } from '../statistics.ts';
 
 /** The runs of one cell, or of several cells that are pooled. */
 export interface Group {

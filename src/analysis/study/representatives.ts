@@ -1,5 +1,6 @@
+import { groupBy } from '../../common/group-by.ts';
 import type { Run } from '../../lineage/run.ts';
-import { groupBy, meanOf } from '../statistics.ts';
+import { meanOf } from '../statistics.ts';
 import { type Level, traceOf } from '../trace.ts';
 
 export interface Representative extends Readonly<Record<Level, number>> {

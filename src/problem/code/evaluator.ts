@@ -10,6 +10,7 @@ import { pythonEvaluator } from './python-evaluator.ts';
 import { openSandbox } from './sandbox.ts';
 import { withSandboxNotes } from './sandbox-notes.ts';
 import type { Evaluator, EvaluatorSpec, Grants, Limits } from './spec.ts';
+import { DEFAULT_LIMITS } from './spec.ts';
 import { changedFiles } from './task-files.ts';
 
 export { type DescribeOptions, describeEvaluator, type EvaluatorSource } from './describe.ts';
@@ -25,8 +26,8 @@ export interface OpenOptions {
 
 const settings = z.object({
   // A timer cannot wait for more than 24 days.
-  timeout: z.number().positive().max(2_000_000).default(300),
-  memory: z.number().min(32).default(4096),
+  timeout: z.number().positive().max(2_000_000).default(DEFAULT_LIMITS.timeout),
+  memory: z.number().min(32).default(DEFAULT_LIMITS.memory),
   output: z.number().positive().default(16),
   concurrency: z.int().positive().default(1),
 });

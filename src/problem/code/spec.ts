@@ -66,3 +66,6 @@ export interface Evaluator {
   evaluate(files: CandidateFiles, signal: AbortSignal): Promise<Evaluation>;
   close(): Promise<void>;
 }
+
+/** Seconds and megabytes for an evaluation, here and on a worker. */
+export const DEFAULT_LIMITS = { timeout: 300, memory: 4096 } as const;

@@ -129,7 +129,7 @@ function words(script: string): string[] {
   return script.match(/[\w./*-]+/g) ?? [];
 }
 
-async function hashFile(path: string): Promise<string> {
+export async function hashFile(path: string): Promise<string> {
   const hash = createHash('sha256');
   const chunks = statSync(path).size > MEGABYTE ? createReadStream(path) : [readFileSync(path)];
   for await (const chunk of chunks) hash.update(chunk);

@@ -1,7 +1,8 @@
-import { deviationOf, groupBy, meanOf, quantileOf, thinned } from '../../analysis/statistics.ts';
+import { deviationOf, meanOf, quantileOf, thinned } from '../../analysis/statistics.ts';
 import type { Group } from '../../analysis/study/groups.ts';
 import { costOf, totalUsageOf } from '../../analysis/usage.ts';
 import { dollars } from '../../common/dollars.ts';
+import { groupBy } from '../../common/group-by.ts';
 import type { Call } from '../../lineage/call.ts';
 import { MOST_DOTS, scatterFigure } from '../figures/scatter.ts';
 import { stripFigure } from '../figures/strip.ts';

@@ -1,8 +1,8 @@
 import { bestOf, pickOf } from '../../analysis/best.ts';
 import { callsByPurchase, type Purchase } from '../../analysis/purchases.ts';
-import { groupBy } from '../../analysis/statistics.ts';
 import { costOf, totalUsageOf } from '../../analysis/usage.ts';
 import { dollars } from '../../common/dollars.ts';
+import { groupBy } from '../../common/group-by.ts';
 import type { Run } from '../../lineage/run.ts';
 import { billOf, endingsOf } from '../findings.ts';
 import { counted, formatNumber, percent, shorten, significant, spread } from '../format.ts';

@@ -1,4 +1,5 @@
-import { groupBy, thinned } from '../../analysis/statistics.ts';
+import { thinned } from '../../analysis/statistics.ts';
+import { groupBy } from '../../common/group-by.ts';
 import type { Band } from '../../lineage/run.ts';
 import { plainLine } from '../format.ts';
 import { COLOURS, chart, colourBy, countAxis, OTHERS, othersFirst, SERIES_COLOURS } from './chart.ts';

@@ -1,4 +1,5 @@
-import { groupBy, quantileOf, thinned } from '../../analysis/statistics.ts';
+import { quantileOf, thinned } from '../../analysis/statistics.ts';
+import { groupBy } from '../../common/group-by.ts';
 import { chart, colourBy, countAxis } from './chart.ts';
 import { magnitude } from './magnitude.ts';
 

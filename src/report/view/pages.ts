@@ -1,7 +1,7 @@
 import { basename, resolve } from 'node:path';
 import { html } from 'hono/html';
-import { groupBy } from '../../analysis/statistics.ts';
 import { dollars } from '../../common/dollars.ts';
+import { groupBy } from '../../common/group-by.ts';
 import { cellOf } from '../../lineage/study.ts';
 import { counted, formatNumber, formatScore, shorten, spread } from '../format.ts';
 import { candidatePanel } from './candidate.ts';

@@ -14,6 +14,7 @@ const LONGEST_WAIT_MS = 30_000;
 /** A connection that answers nothing for this long is made anew, as its other end may be gone without a word. */
 const SILENCE_MS = 10_000;
 const CLOSING_MS = 1000;
+const UNREACHABLE = /ECONNREFUSED|ENOTFOUND|EAI_|UNREACH/;
 
 /** Every version must keep this form, so that each can name a stranger's version. */
 const envelope = z.object({
@@ -149,7 +150,7 @@ export class Link {
       ? " Name the authority's certificate with ?ca=FILE."
       : /ECONNRESET|EPIPE|TIMEDOUT|timeout|Protocol|SSL|TLS/.test(words)
         ? ` Check that it is Redis or Valkey, and ${tls ? 'has TLS; if it asks for a certificate, give ?cert=FILE&key=FILE' : 'write rediss:// if it has TLS'}.`
-        : /ECONNREFUSED|ENOTFOUND|EAI_|UNREACH/.test(words)
+        : UNREACHABLE.test(words)
           ? ' Check the address, and that the server is running.'
           : '';
     return `${(password ? words.replaceAll(password, '[password]') : words).split('\n')[0]!.replace(/\.?$/, '.')}${advice}`;
@@ -173,7 +174,7 @@ export class Link {
         return;
       } catch (error) {
         const { code = '', cause } = error as NodeJS.ErrnoException;
-        if (!/ECONNREFUSED|ENOTFOUND|EAI_|UNREACH/.test(code) || performance.now() > deadline) throw cause ?? error;
+        if (!UNREACHABLE.test(code) || performance.now() > deadline) throw cause ?? error;
         if (tries === 0) tell(`The queue at ${this.label} cannot be reached. Trying for ${patience} s.`);
       }
     }

@@ -1,10 +1,10 @@
-import { createHash } from 'node:crypto';
 import { createReadStream, existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { InputError } from '../../common/errors.ts';
 import { type CandidateFiles, changedFiles, type EvaluatorSpec } from '../../problem/code/evaluator.ts';
 import { type Snapshot, takeSnapshot } from '../../problem/code/snapshot.ts';
+import { hashFile } from '../../problem/code/task-files.ts';
 import { CHUNK_BYTES, sha256 } from './messages.ts';
 
 /** The tasks that a run's workers may ask for, and their files. Nothing else can be read through it. */
@@ -28,14 +28,15 @@ export class Shipment {
     for (const path of Object.keys(spec.files)) {
       const copy = join(snapshot.task, path);
       if (!existsSync(copy)) continue;
-      files.set(path, await hashOf(copy));
+      files.set(path, await hashFile(copy));
       this.#files.set(files.get(path)!, copy);
       if (statSync(copy).mode & 0o100) executables.push(path);
     }
     refuse(spec.dependencies.filter((path) => files.get(path) !== spec.files[path]));
     const text = JSON.stringify({ spec: { ...spec, files: Object.fromEntries(files) }, executables, start });
-    this.#tasks.set(sha256(text), text);
-    return sha256(text);
+    const hash = sha256(text);
+    this.#tasks.set(hash, text);
+    return hash;
   }
 
   task(hash: string): string | undefined {
@@ -52,10 +53,4 @@ export class Shipment {
   async close(): Promise<void> {
     await Promise.all(this.#snapshots.map((snapshot) => snapshot.remove()));
   }
-}
-
-export async function hashOf(path: string): Promise<string> {
-  const hash = createHash('sha256');
-  for await (const chunk of createReadStream(path)) hash.update(chunk);
-  return hash.digest('hex');
 }

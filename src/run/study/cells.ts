@@ -1,6 +1,6 @@
 import { dirname, isAbsolute, relative, sep } from 'node:path';
-import { groupBy } from '../../analysis/statistics.ts';
 import { InputError } from '../../common/errors.ts';
+import { groupBy } from '../../common/group-by.ts';
 import { excerpt } from '../../common/suggest.ts';
 import type { Settings } from '../../lineage/run.ts';
 import type { Cell } from '../../lineage/study.ts';

@@ -1,7 +1,7 @@
 import { InputError } from '../../../common/errors.ts';
 import { validate } from '../../../common/validate.ts';
+import type { Waiting } from '../../../model/embedded/cache.ts';
 import { endpointOf } from '../../../model/hosted/endpoint.ts';
-import type { ModelNotice } from '../../../model/model.ts';
 import { planModels } from '../../../model/plan.ts';
 import { modelSettingsSchema } from '../../../model/settings.ts';
 import { isHosted, parseSpec } from '../../../model/spec.ts';
@@ -10,16 +10,11 @@ import type { Service } from './evaluations.ts';
 import type { WorkerSettings } from './options.ts';
 import type { Shelf } from './shelf.ts';
 
-interface Surroundings {
-  readonly signal: AbortSignal;
-  onNotice(notice: ModelNotice): void;
-}
-
 /** A service for each model that the owner names, by its route. A model is loaded when it is first called. */
 export async function callServices(
   { models, baseUrl, concurrency }: WorkerSettings,
   shelf: Shelf,
-  surroundings: Surroundings,
+  waiting: Waiting,
 ): Promise<[string, Service][]> {
   const named = models.map((model) => modelSettingsSchema.parse({ model, baseUrl }));
   for (const settings of named) {
@@ -28,7 +23,7 @@ export async function callServices(
     if (spec.provider !== 'local' && !isKeyless)
       throw new InputError(`A worker serves only models that need no key. A run calls ${settings.model} by itself.`);
   }
-  const tell = (text: string): void => surroundings.onNotice({ type: 'message', text });
+  const tell = (text: string): void => waiting.onNotice({ type: 'message', text });
   return (await planModels(named, {})).models.map(({ model, baseUrl }) => {
     const spec = parseSpec(model);
     const service: Service = (work, signal) => {
@@ -38,7 +33,7 @@ export async function callServices(
         const open = async () => (await import('../../../model/hosted/hosted.ts')).openHosted(spec, settings, tell);
         return shelf.use(settings, open, ({ send }) => send(prompt, signal));
       }
-      const options = { ...surroundings, parallel: concurrency, contextTokens: asked.contextTokens };
+      const options = { ...waiting, parallel: concurrency, contextTokens: asked.contextTokens };
       const open = async () => (await import('../../../model/embedded/embedded.ts')).openEmbedded(spec.name, options);
       return shelf.use([model, asked.contextTokens], open, (loaded) => loaded.modelFor(settings)(prompt, signal));
     };

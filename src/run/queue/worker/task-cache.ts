@@ -5,8 +5,8 @@ import { dirname, join } from 'node:path';
 import PQueue from 'p-queue';
 import { RamifyError } from '../../../common/errors.ts';
 import { cachePath } from '../../../model/embedded/cache.ts';
+import { hashFile } from '../../../problem/code/task-files.ts';
 import { CHUNK_BYTES, type Task, type ToRun } from '../messages.ts';
-import { hashOf } from '../shipment.ts';
 
 const KEPT_MS = 7 * 24 * 3600_000;
 /** Redis drops a subscriber for which 8 MB wait for a minute. */
@@ -71,11 +71,11 @@ export class TaskCache {
 
   /** A file is put in its place only when it is whole and right, so neither a kill nor another worker can spoil it. */
   async #ensure(place: string, hash: string, write: (draft: string) => Promise<void>): Promise<void> {
-    if (existsSync(place) && (await hashOf(place)) === hash) return touch(place);
+    if (existsSync(place) && (await hashFile(place)) === hash) return touch(place);
     const draft = join(this.#root, `draft-${randomUUID()}`);
     try {
       await write(draft);
-      if ((await hashOf(draft)) !== hash) throw new RamifyError('A file of the task does not match its hash.');
+      if ((await hashFile(draft)) !== hash) throw new RamifyError('A file of the task does not match its hash.');
       await rename(draft, place);
     } finally {
       await rm(draft, { force: true });
