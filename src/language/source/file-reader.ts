@@ -4,6 +4,7 @@ import { fail, ok } from '../../lineage/checked.ts';
 import { type Forms, formsOfText, formsOfTree } from './forms.ts';
 import { GRAMMARS, type Grammar } from './grammars.ts';
 import type { SourceName } from './names.ts';
+import { pieceReader } from './pieces.ts';
 import { type Fault, lineStart, linesAt, loadParser, type ParseTree } from './syntax-tree.ts';
 
 export interface Reading extends Forms {
@@ -15,26 +16,48 @@ export interface Reading extends Forms {
 export type FileReader = (text: string, isLenient: boolean) => Checked<Reading>;
 
 const MAX_FAULTS = 500;
-const parsers = new Map<SourceName, Promise<ParseTree>>();
+const readers = new Map<SourceName, Promise<FileReader>>();
 
 export async function fileReader(name: SourceName): Promise<FileReader> {
   if (name === 'text') return (text) => ok({ ...formsOfText(normalised(text)), isDoubtful: false });
-  if (!parsers.has(name)) parsers.set(name, loadParser(name));
-  const parseTree = await parsers.get(name)!;
-  const grammar = GRAMMARS[name];
+  if (!readers.has(name))
+    readers.set(
+      name,
+      loadParser(name).then((parseTree) => readerOf(GRAMMARS[name], parseTree)),
+    );
+  return readers.get(name)!;
+}
+
+function readerOf(grammar: Grammar, parseTree: ParseTree): FileReader {
+  const readPieces = pieceReader(grammar, (piece) => {
+    const reading = readWhole(piece, false, grammar, parseTree);
+    return reading.ok && !reading.value.isDoubtful ? reading.value : undefined;
+  });
   return (text, isLenient) => {
     const source = `${normalised(text)}\n`;
-    const tree = grammar.refuse?.(source) ?? parseTree(source);
-    if (!tree.ok) return tree;
-    const { root, faults } = tree.value;
-    const forms = formsOfTree(root, source, grammar);
-    const fault =
-      faults.length > 0 ? firstRealFault(faults, source, forms, grammar, isLenient) : grammar.findFault?.(root, source);
-    if (fault) return fail('syntax', describe(fault, source));
-    // Where the grammar lost its way, its idea of comments and spacing cannot be trusted.
-    const unparsed = faults.map(({ start, end }) => `\0${linesAt(source, start, end).trim()}`).join('');
-    return ok({ ...forms, canonical: forms.canonical + unparsed, isDoubtful: faults.length > 0 });
+    const refusal = grammar.refuse?.(source);
+    if (refusal) return refusal;
+    const forms = readPieces(source);
+    return forms ? ok({ ...forms, isDoubtful: false }) : readWhole(source, isLenient, grammar, parseTree);
   };
+}
+
+export function readWhole(
+  source: string,
+  isLenient: boolean,
+  grammar: Grammar,
+  parseTree: ParseTree,
+): Checked<Reading> {
+  const tree = parseTree(source);
+  if (!tree.ok) return tree;
+  const { root, faults } = tree.value;
+  const forms = formsOfTree(root, source, grammar);
+  const fault =
+    faults.length > 0 ? firstRealFault(faults, source, forms, grammar, isLenient) : grammar.findFault?.(root, source);
+  if (fault) return fail('syntax', describe(fault, source));
+  // Where the grammar lost its way, its idea of comments and spacing cannot be trusted.
+  const unparsed = faults.map(({ start, end }) => `\0${linesAt(source, start, end).trim()}`).join('');
+  return ok({ ...forms, canonical: forms.canonical + unparsed, isDoubtful: faults.length > 0 });
 }
 
 function normalised(text: string): string {

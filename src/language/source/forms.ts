@@ -9,6 +9,9 @@ export interface Forms {
   readonly tokens: readonly string[];
 }
 
+/** Ends a node's form, which begins with two NULs and its type. */
+export const CLOSING = '\0\0)';
+
 const NAME = /identifier$|^dotted_name$/;
 const LITERAL =
   /^(integer|float|number|true|false|none|null|nullptr|nil|ellipsis|regex|system_lib_string|string_(content|fragment)|jsx_text)$|^(\w*(string|char|character|rune|number|integer|int|float|floating_point|imaginary|boolean|null))_literal$/;
@@ -65,7 +68,7 @@ export function formsOfTree(root: SyntaxNode, source: string, grammar: Grammar):
       at = hole.end;
     }
     if (end > at) write(source.slice(at, end), '#');
-    mark('\0\0)');
+    mark(CLOSING);
   };
 
   const visit = (written: SyntaxNode, parent?: SyntaxNode): void => {
@@ -82,7 +85,7 @@ export function formsOfTree(root: SyntaxNode, source: string, grammar: Grammar):
       mark(`\0\0${tidy.type}`);
       canonical += hiddenText(node, source);
       for (const child of tidy.children) visit(child, tidy);
-      mark('\0\0)');
+      mark(CLOSING);
     }
   };
 

@@ -5,10 +5,14 @@ import type { Fault, SyntaxNode } from './syntax-tree.ts';
 
 /** What sets one language apart when programs are checked and compared. */
 export interface Grammar {
+  /** Places between top-level definitions, where a file can be cut into pieces that mean the same alone. */
+  readonly cut: RegExp;
   /** Comments that a compiler or an interpreter acts on. */
   readonly directive?: RegExp;
   /** Code that can see its own layout or comments, and so is compared as exact text. */
   readonly readsItself?: RegExp;
+  /** Code that can see its docstrings, which then count. */
+  readonly readsDocstrings?: RegExp;
   /** Whether a semicolon at the end of a statement is a matter of style. */
   readonly hasOptionalSemicolons?: boolean;
   /** Macros make any parenthesis matter, and allow code that no grammar parses. */
@@ -23,9 +27,18 @@ export interface Grammar {
   readonly findFault?: (root: SyntaxNode, source: string) => Fault | undefined;
 }
 
-const JAVASCRIPT: Grammar = { directive: /^\/\/\/\s*<reference|@ts-|@jsx/, hasOptionalSemicolons: true };
+/** After a closing brace in the margin and an empty line, before a word or a comment. */
+const cut = /(?<=\n\};?\n\n)(?=\n*(?:[a-zA-Z#]|\/[/*]))/;
+
+const JAVASCRIPT: Grammar = {
+  // With no semicolon, a statement may go on after a comment.
+  cut: /(?<=\n\};?\n\n)(?=\n*[a-zA-Z])/,
+  directive: /^\/\/\/\s*<reference|@ts-|@jsx/,
+  hasOptionalSemicolons: true,
+};
 const TYPESCRIPT: Grammar = { ...JAVASCRIPT, hasGaps: true };
 const C: Grammar = {
+  cut,
   readsItself: /__LINE__|source_location|^[ \t]*#[ \t]*define (?:.|\\\n){0,500}?[^#\n]#[ \t]*[a-zA-Z_]/m,
   hasPreprocessor: true,
   hasGaps: true,
@@ -33,8 +46,10 @@ const C: Grammar = {
 
 export const GRAMMARS: Readonly<Record<Exclude<SourceName, 'text'>, Grammar>> = {
   python: {
+    cut: /(?<=[^\\]\n)(?=@|def |class |async def )(?<!(?:^|\n)[@)].*\n)/,
     directive: /^#\s*(cython:|distutils:|pythran |(-\*- )?coding[:=](?!\s*utf-?8))/i,
     readsItself: /\bgetsource/,
+    readsDocstrings: /__doc__|getdoc|doctest/,
     hasOptionalSemicolons: true,
     isPython: true,
     refuse: commentFlood,
@@ -45,7 +60,7 @@ export const GRAMMARS: Readonly<Record<Exclude<SourceName, 'text'>, Grammar>> = 
   tsx: TYPESCRIPT,
   c: C,
   cpp: C,
-  rust: { readsItself: /\b(line|column|stringify)!/, hasGaps: true },
-  go: { directive: /^\/\/(go:|line | \+build)/, readsItself: /^\s?import "C"/m, hasOptionalSemicolons: true },
-  java: { directive: /\\u/, hasGaps: true },
+  rust: { cut, readsItself: /\b(line|column|stringify)!/, hasGaps: true },
+  go: { cut, directive: /^\/\/(go:|line | \+build)/, readsItself: /^\s?import "C"/m, hasOptionalSemicolons: true },
+  java: { cut, directive: /\\u/, hasGaps: true },
 };

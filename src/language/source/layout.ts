@@ -32,7 +32,7 @@ export class Layout {
   constructor(grammar: Grammar, source: string) {
     this.#grammar = grammar;
     this.#source = source;
-    this.#readsDocstrings = /__doc__|getdoc|doctest/.test(source);
+    this.#readsDocstrings = grammar.readsDocstrings?.test(source) ?? false;
   }
 
   withoutParentheses(node: SyntaxNode, parent?: SyntaxNode): SyntaxNode {
