@@ -16,9 +16,8 @@ export interface PlacedBlock extends FencedBlock {
 
 const FENCE = /`{3,}|~{3,}/;
 /** Mistral's models write `[THINK]`; in lower case that is an index in code. */
-const FENCE_OR_TAG = new RegExp(
-  `${FENCE.source}|[<[](/?)((?:seed:)?think|thinking|thought|reasoning)(?:>|(?<=\\[/?think)\\])`,
-);
+const TAG = /[<[](\/?)((?:seed:)?think|thinking|thought|reasoning)(?:>|(?<=\[\/?think)\])/i;
+const FENCE_OR_TAG = new RegExp(`${FENCE.source}|${TAG.source}`);
 /** On one line nothing sets a tag apart from the code's first word, so only these count. */
 const ONE_LINE_TAG = /^(python|py|javascript|js|typescript|ts|json|yaml|text|plaintext|lisp|cpp|rust|java)\s+/i;
 /** How far back the start of a line is looked for, which keeps one huge line linear. */
@@ -33,6 +32,7 @@ export const TOO_LONG = fail(
 
 /** The answer alone. A reasoning block may lack its opening tag (the chat template held it) or its closing one. */
 export function withoutReasoning(reply: string): string {
+  if (!TAG.test(reply)) return reply;
   const marks = new RegExp(FENCE_OR_TAG, 'gi');
   let answer = '';
   let from = 0;

@@ -101,7 +101,9 @@ class Generation {
     const pairs = Array.from({ length: count / 2 }, (_, pair) =>
       this.#offspring(parents.slice(2 * pair, 2 * pair + 2), Math.min(2, population - 2 * pair), random.fork()),
     );
-    return (yield* together(pairs)).flat();
+    const children: Candidate[] = [];
+    for (const pair of yield* together(pairs)) children.push(...pair);
+    return children;
   }
 
   /** A population from a run's stored candidates: the best, and the latest. */

@@ -9,16 +9,17 @@ export interface Token {
   readonly end: number;
 }
 
+/** Its groups: layout, a number, a raised number, a wrapped name and a name. Named groups would double a parse's time. */
 const TOKEN = new RegExp(
   [
-    String.raw`(?<layout>[^\S\n]+|\\(?:left|right|[bB]igg?[lr]?|displaystyle|q?quad)\b|\\[,;:! ])`,
-    String.raw`(?<number>(?:\d+(?:\.\d+|\.(?=[*/+)]))?|\.\d+)(?:[eE][-+−]?\d+)?)`,
-    '(?<raised>⁻?[⁰¹²³⁴-⁹]+)',
-    String.raw`\\(?:mathrm|mathit|text|operatorname)\{(?<wrapped>[\p{L}\d_\\]{1,200})\}`,
-    String.raw`(?:\\|(?:np|numpy|[mM]ath|sympy|sp|torch)\.)?(?<name>\p{L}(?:\\?_\{\w+\}|\[\d+\]|\\_|[\p{L}\d_₀-₉])*)`,
+    String.raw`([^\S\n]+|\\(?:left|right|[bB]igg?[lr]?|displaystyle|q?quad)\b|\\[,;:! ])`,
+    String.raw`((?:\d+(?:\.\d+|\.(?=[*/+)]))?|\.\d+)(?:[eE][-+−]?\d+)?)`,
+    '(⁻?[⁰¹²³⁴-⁹]+)',
+    String.raw`\\(?:mathrm|mathit|text|operatorname)\{([\p{L}\d_\\]{1,200})\}`,
+    String.raw`(?:\\|(?:np|numpy|[mM]ath|sympy|sp|torch)\.)?(\p{L}(?:\\?_\{\w+\}|\[\d+\]|\\_|[\p{L}\d_₀-₉])*)`,
     String.raw`\*\*|\\[()[\]]|[^]`,
   ].join('|'),
-  'gu',
+  'uy',
 );
 
 const SYMBOLS = new Map(
@@ -34,21 +35,21 @@ const SYMBOLS = new Map(
   }).flatMap(([plain, spellings]) => spellings.map((spelling) => [spelling, plain])),
 );
 
+const DECORATION = /\W/;
+const plainName = (name: string): string =>
+  name.replace(/[\\{}[\]]/g, '').replace(/[₀-₉]/g, (digit) => digit.normalize('NFKC'));
+
 export function tokensOf(source: string): Token[] {
   const tokens: Token[] = [];
-  for (const { 0: written, index: start, groups } of source.matchAll(TOKEN)) {
-    const { layout, number, raised, wrapped, name = wrapped } = groups!;
-    const add = (kind: Token['kind'], text: string): number =>
-      tokens.push({ kind, text, start, end: start + written.length });
+  let start = 0;
+  const add = (kind: Token['kind'], text: string): number => tokens.push({ kind, text, start, end: TOKEN.lastIndex });
+  for (TOKEN.lastIndex = 0; start < source.length; start = TOKEN.lastIndex) {
+    const { 0: written, 1: layout, 2: number, 3: raised, 4: wrapped, 5: name = wrapped } = TOKEN.exec(source)!;
     if (layout) continue;
     if (SYMBOLS.has(written)) add('symbol', SYMBOLS.get(written)!);
     else if (written === '√') add('name', 'sqrt');
     else if (number) add('number', number.replace('−', '-'));
-    else if (name)
-      add(
-        'name',
-        name.replace(/[\\{}[\]]/g, '').replace(/[₀-₉]/g, (digit) => digit.normalize('NFKC')),
-      );
+    else if (name) add('name', DECORATION.test(name) ? plainName(name) : name);
     else if (raised) {
       add('symbol', '^');
       add('number', raised.normalize('NFKC').replace('−', '-'));

@@ -26,28 +26,32 @@ export function callsIn(lines: Lines): Set<string> {
 
 /** Fails a rewrite that gives only the changed part of a file, without a word about the rest. */
 export function fragmentFailure(child: Lines, parent: Lines, isPython: boolean): Failure | undefined {
-  const [before, after] = [definitionsIn(parent), definitionsIn(child)];
+  const lost = lostDefinition(child, parent) ?? (isPython && lostGlobal(child, parent));
+  if (!lost) return undefined;
+  return fail('patch', `The new code no longer defines ${lost}, which is still needed. Write out unchanged code too.`);
+}
+
+function lostDefinition(child: Lines, parent: Lines): string | undefined {
+  const [before, after] = [[...definitionsIn(parent)], definitionsIn(child)];
+  const dropped = before.filter((name) => !after.has(name));
+  if (dropped.length === 0) return undefined;
   const calls = callsIn(child);
   const code = child.filter(isCode).join('\n');
   const bound = new Set(code.match(/(?<![\w.])\w+\b(?!\()|(?<=(?:def|class|function|fn|func) )\w+/g));
-  const dropped = [...before].filter((name) => !after.has(name) && !bound.has(name));
-  const isNothingNew = [...after].every((name) => before.has(name));
+  const isNothingNew = after.size + dropped.length === before.length;
   const calledBefore = callsIn(parent);
   // What the parent defines last and never calls is there for the evaluator.
-  const entry = [...before].findLast((name) => !calledBefore.has(name));
-  const lost =
-    dropped.find((name) => calls.has(name) || (isNothingNew && name === entry)) ??
-    (isPython && lostGlobal(child, parent));
-  if (!lost) return undefined;
-  return fail('patch', `The new code no longer defines ${lost}, which is still needed. Write out unchanged code too.`);
+  const entry = before.findLast((name) => !calledBefore.has(name));
+  return dropped.find((name) => !bound.has(name) && (calls.has(name) || (isNothingNew && name === entry)));
 }
 
 /** A module or constant of the parent's that Python code still uses, and that nothing in it may bind. */
 function lostGlobal(child: Lines, parent: Lines): string | undefined {
   const kept = new Set(child);
   const dropped = parent.flatMap((line) => (kept.has(line) ? [] : (GLOBAL.exec(line)?.slice(1).find(Boolean) ?? [])));
+  if (dropped.length === 0) return undefined;
   const code = child.join('\n').replace(/("""|''')[\s\S]*?\1|"[^"\n]*"|'[^'\n]*'|#.*/g, '');
-  if (dropped.length === 0 || code.includes('import *')) return undefined;
+  if (code.includes('import *')) return undefined;
   const bound = new Set(code.match(MAY_BIND)?.join(' ').match(/\w+/g));
   const used = new Set(code.match(/(?<![\w.])\w+/g));
   return dropped.find((name) => used.has(name) && !bound.has(name));

@@ -42,6 +42,7 @@ function blocksIn(code: Lines, parent: Sections): Checked<readonly Lines[]> {
 /** Supplies a missing marker: after a repeated head, before a repeated tail, or else at the code's end. */
 function withBothMarkers(code: Lines, { fixed: [head = [], tail = []] }: Sections): Lines {
   const markers = code.map(markerIn);
+  if (markers.includes('START') && markers.includes('END')) return code;
   const [own, before, after] = [statements(code), statements(head), statements(tail)];
   const agree = (a: readonly Statement[], b: readonly Statement[]): boolean =>
     a.length === b.length && a.every(({ key }, index) => key === b[index]!.key);
@@ -70,6 +71,8 @@ function withBothMarkers(code: Lines, { fixed: [head = [], tail = []] }: Section
 
 /** Fixed text may be left out at either end, or for a comment, but what is given must be the parent's. */
 function changedOutside(given: Lines, fixed: Lines): Failure | undefined {
+  const written = statements(given);
+  if (written.length === 0) return undefined;
   const original = statements(fixed)
     .map(({ key }) => key)
     .join('');
@@ -77,7 +80,7 @@ function changedOutside(given: Lines, fixed: Lines): Failure | undefined {
   let at = 0;
   let mayJump = true;
   let previous = -1;
-  for (const { index, line, key } of statements(given)) {
+  for (const { index, line, key } of written) {
     mayJump ||= given.slice(previous + 1, index).some((skipped) => elision([skipped]));
     at = mayJump ? original.indexOf(key, at) : original.startsWith(key, at) ? at : -1;
     if (at < 0) return outsideFailure(line);
@@ -91,17 +94,15 @@ function changedOutside(given: Lines, fixed: Lines): Failure | undefined {
 /** A whole file that came without markers, and whose fixed text was changed, must not end up inside the block. */
 function repeatedInside(code: Lines, parent: Sections): Failure | undefined {
   const [fixed, old] = [parent.fixed.flat(), parent.blocks.flat()];
+  const fixedStatements = statements(fixed);
+  if (fixedStatements.length === 0) return undefined;
   const [outside, inside] = [definitionsIn(fixed), definitionsIn(old)];
   const redefined = code.find((line) => outside.has(definitionIn(line) ?? '') && !inside.has(definitionIn(line)!));
   if (redefined) return outsideFailure(redefined);
   const known = new Set(statements(old).map(({ key }) => key));
   const isTelling = ({ key }: Statement): boolean =>
     !known.has(key) && /^(?!import|from|#include|us(e|ing)).*\w/.test(key);
-  const telling = new Set(
-    statements(fixed)
-      .filter(isTelling)
-      .map(({ key }) => key),
-  );
+  const telling = new Set(fixedStatements.filter(isTelling).map(({ key }) => key));
   const repeated = statements(code).filter(({ key }) => telling.has(key));
   return repeated.length > telling.size / 2 ? outsideFailure(repeated[0]!.line) : undefined;
 }

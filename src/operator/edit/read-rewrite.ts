@@ -105,17 +105,18 @@ function sortIntoFiles(snippets: readonly Snippet[], parent: FileLines): Checked
 
 /** Beside the answer a reply may hold the parent, drafts, excerpts, a usage example and shell commands. */
 function pickAnswer(snippets: readonly Snippet[], parent: Lines, file: SourceFile): Snippet | undefined {
-  const blocks = editable(parent);
   const inLanguage = snippets.filter(({ tag, lines }) => {
     const named = fileNameFor(tag);
     const isOwn = named !== undefined && languageNameOf(named) === file.language;
-    return isOwn || !NOT_CODE.test(tag) || coverage(lines, blocks) > 0.6;
+    return isOwn || !NOT_CODE.test(tag) || coverage(lines, editable(parent)) > 0.6;
   });
+  if (inLanguage.length < 2) return inLanguage[0];
   const marked = inLanguage.filter(({ lines }) => lines.some(markerIn));
   const markers = (lines: Lines): number => lines.filter(markerIn).length;
   const joined = marked.flatMap(({ lines }) => lines);
   if (marked.length > 1 && markers(joined) === markers(parent)) return { ...marked.at(-1)!, lines: joined };
 
+  const blocks = editable(parent);
   const calledInside = callsIn(blocks);
   const entries = [...definitionsIn(parent)].filter(
     (name) => !calledInside.has(name) || definitionsIn(blocks).has(name),

@@ -65,11 +65,12 @@ export function scored(score: unknown, name: string): Evaluation {
 
 /** Parses JSON as Python writes it, with NaN and Infinity. Nothing, if it is not that. */
 export function parseJson(text: string | null | undefined): unknown {
-  try {
-    return JSON5.parse(text ?? '');
-  } catch {
-    return undefined;
-  }
+  // JSON5 reads all that JSON does, and takes many times as long.
+  for (const format of [JSON, JSON5])
+    try {
+      return format.parse(text ?? '');
+    } catch {}
+  return undefined;
 }
 
 export function isFields(value: unknown): value is Fields {
