@@ -122,6 +122,10 @@ export class Journal {
     this.#store.commit();
   }
 
+  commitSoon(): void {
+    this.#store.commitSoon();
+  }
+
   /** Lets no further paid work begin. */
   abandon(): void {
     this.#isAbandoned = true;

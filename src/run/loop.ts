@@ -35,7 +35,7 @@ export async function drive<T>(
         continue;
       }
 
-      journal.commit();
+      journal.commitSoon();
       const arrival = await inFlight.take(journal.nextAnswer());
       if (!arrival) throw stop ?? new Diverged('a stored answer was not asked for again');
       if ('settle' in arrival) {

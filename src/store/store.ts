@@ -19,6 +19,7 @@ const SCHEMA = `
 /** Free work makes candidates and scores by the ten thousand, so those that follow each other share a row. */
 const LARGEST_BATCH = 200;
 const PAGE_OF_EVENTS = 10 * LARGEST_BATCH;
+const SOON_MS = 100;
 
 type Row = [seq: number, run: number, type: string, key: number, at: number, body: string, detail: string | null];
 type Batched = [type: EventType, key: number, body: unknown];
@@ -40,11 +41,14 @@ export class Store {
   readonly #database: DatabaseSyncInstance;
   readonly #lock?: DatabaseSyncInstance;
   readonly #insert: StatementSyncInstance;
+  readonly #begin: StatementSyncInstance;
+  readonly #commit: StatementSyncInstance;
   readonly #clockOrigin: number;
   #seq: number;
   #pending: Row[] = [];
   #batch: Batched[] = [];
   #batchRun = 0;
+  #timer: NodeJS.Timeout | undefined;
 
   /** `create` needs a claimed folder. `write` and `create` keep any other writer out until `close`. */
   constructor(path: string, mode: 'read' | 'write' | 'create') {
@@ -57,6 +61,8 @@ export class Store {
       throw error;
     }
     this.#insert = this.#database.prepare('INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?)');
+    this.#begin = this.#database.prepare('BEGIN');
+    this.#commit = this.#database.prepare('COMMIT');
     const last = this.#reading(() =>
       this.#database.prepare('SELECT seq, at FROM events ORDER BY seq DESC LIMIT 1').get(),
     );
@@ -94,9 +100,9 @@ export class Store {
     this.#endBatch();
     if (this.#pending.length === 0) return;
     try {
-      this.#database.exec('BEGIN');
+      this.#begin.run();
       for (const row of this.#pending) this.#insert.run(...row);
-      this.#database.exec('COMMIT');
+      this.#commit.run();
       this.#pending = [];
     } catch (error) {
       if (this.#database.isTransaction) this.#database.exec('ROLLBACK');
@@ -104,6 +110,18 @@ export class Store {
         `Cannot write to ${this.folder}: ${messageOf(error)}. What was written before is safe, and "ramify resume" goes on from it.`,
       );
     }
+  }
+
+  /** For what a resume would make again. Most of it goes with the next commit, and so costs none of its own. */
+  commitSoon(): void {
+    this.#timer ??= setTimeout(() => {
+      this.#timer = undefined;
+      try {
+        this.commit();
+      } catch {
+        // It stays pending, and the next commit reports the cause before anything more is paid for.
+      }
+    }, SOON_MS);
   }
 
   /** Committed events in order, from the one after `seq`. */
@@ -127,6 +145,7 @@ export class Store {
   }
 
   close(): void {
+    clearTimeout(this.#timer);
     // The library keeps the file open until its statements are collected, so the log would stay beside it till then.
     try {
       if (this.#lock) this.#database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
