@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { Agent, EnvHttpProxyAgent, request } from 'undici';
 import { messageOf } from '../../common/errors.ts';
 import { excerpt } from '../../common/suggest.ts';
@@ -35,6 +36,7 @@ const NO_CONNECTION =
   /^(ECONNREFUSED|ENOTFOUND|EAI_|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT|ERR_(SSL|TLS)_)|CERT|SIGNATURE|Proxy response|before secure TLS/;
 /** The SDK takes an empty list of choices for an error; it is an empty reply, and its tokens are billed. */
 const EMPTY_CHOICE = { index: 0, message: { role: 'assistant' } };
+const NO_HEADERS = new Map<string, string>();
 const LARGEST_RESPONSE = 64 * 2 ** 20;
 
 interface ErrorBody {
@@ -50,6 +52,7 @@ export function openTransport({ provider, baseUrl, key }: Endpoint): Transport {
   const dispatcher = baseUrl.startsWith('https:') ? new EnvHttpProxyAgent(limits) : new Agent(limits);
   const keyHeader = KEY_HEADERS[provider];
   const hideKey = (text: string): string => (key ? text.replaceAll(key.value, '[key]') : text);
+  let lastTurn = Promise.resolve();
 
   async function post(
     url: string,
@@ -94,6 +97,10 @@ export function openTransport({ provider, baseUrl, key }: Endpoint): Transport {
     close: () => dispatcher.destroy(),
     async fetch(url, init = {}) {
       const { statusCode, headers, text } = await post(String(url), init);
+      // One answer for each turn of the event loop. Of many that came together, none could else send its next request
+      // until all were read, and they would come together again.
+      lastTurn = lastTurn.then(() => setImmediate());
+      await lastTurn;
       const body = parseJson(text);
       // OpenRouter reports an error that comes after its headers in a body with status 200.
       const error = body?.error ?? body?.choices?.[0]?.error;
@@ -101,8 +108,8 @@ export function openTransport({ provider, baseUrl, key }: Endpoint): Transport {
         // Every field of Google's answer is optional, so its SDK would read another format as an empty reply.
         if (provider === 'google' && body?.choices)
           throw new FailedTry('rejected', `${baseUrl} answers in the format of chat completions; use compatible:NAME.`);
-        if (body?.choices?.length === 0) return Response.json({ ...body, choices: [EMPTY_CHOICE] });
-        if (body) return new Response(text);
+        if (body?.choices?.length === 0) return responseOf(JSON.stringify({ ...body, choices: [EMPTY_CHOICE] }));
+        if (body) return responseOf(text);
         throw /^\s*</.test(text)
           ? new FailedTry('rejected', `${baseUrl} answers with a web page; a base URL often ends in /v1.`)
           : new FailedTry('lost', 'The answer was cut off, or is not JSON.');
@@ -130,6 +137,13 @@ export function openTransport({ provider, baseUrl, key }: Endpoint): Transport {
       );
     },
   };
+}
+
+/** All that the SDK reads of a response. A real one makes a web stream, which costs more than the rest of a call. */
+function responseOf(text: string): Response {
+  const chunks = [Buffer.from(text)].values();
+  const reader = { read: () => chunks.next(), cancel() {}, releaseLock() {} };
+  return { ok: true, status: 200, headers: NO_HEADERS, body: { getReader: () => reader } } as unknown as Response;
 }
 
 function parseJson(text: string): ErrorBody | undefined {
