@@ -9,7 +9,7 @@ const shared = {
     alwaysBundle: (id: string, importer?: string) => /^zod($|\/)/.test(id) && !importer?.endsWith('.d.ts'),
     onlyBundle: false,
   },
-  checks: { pluginTimings: false, ineffectiveDynamicImport: false },
+  checks: { pluginTimings: false, ineffectiveDynamicImport: false, legacyCjs: false },
 } as const;
 
 const licencesOf = (entry: string) => license({ thirdParty: { output: `dist/${entry}.licences.txt` } });
@@ -24,9 +24,10 @@ export default defineConfig([
     plugins: [licencesOf('index')],
   },
   {
-    // Built apart from the library, so that `--help` reads one small file.
+    // Built apart from the library, so that `--help` reads one small file, and as CommonJS, which Node starts sooner.
     ...shared,
     entry: { ramify: 'src/cli/main.ts' },
+    format: 'cjs',
     dts: false,
     minify: true,
     plugins: [

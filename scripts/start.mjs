@@ -9,6 +9,6 @@ const given = process.argv.slice(2);
 
 for (const args of given.length > 0 ? [given] : TOUR) {
   if (given.length === 0) console.error(`\n$ ramify ${args.join(' ')}`);
-  const { status } = spawnSync(process.execPath, ['dist/ramify.js', ...args], { stdio: 'inherit' });
+  const { status } = spawnSync(process.execPath, ['dist/ramify.cjs', ...args], { stdio: 'inherit' });
   if (status !== 0) process.exit(status ?? 1);
 }

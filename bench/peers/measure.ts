@@ -36,5 +36,5 @@ export async function measure(command: readonly string[], { cwd, env }: Place = 
 
 /** Measures the built command line. */
 export function ramify(args: readonly (string | number)[], place?: Place): Promise<Usage> {
-  return measure([process.execPath, packagePath('dist', 'ramify.js'), ...args.map(String)], place);
+  return measure([process.execPath, packagePath('dist', 'ramify.cjs'), ...args.map(String)], place);
 }

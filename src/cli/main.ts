@@ -41,4 +41,8 @@ for (const add of [
   addPrompts,
 ])
   add(program);
-await program.parseAsync();
+
+// A command that is left waiting for nothing must not pass for a success.
+const unfinished = (): never => process.exit(EXIT.failed);
+process.once('beforeExit', unfinished);
+program.parseAsync().then(() => process.off('beforeExit', unfinished));

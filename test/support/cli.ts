@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 
-const EXECUTABLE = fileURLToPath(new URL('../../dist/ramify.js', import.meta.url));
+const EXECUTABLE = fileURLToPath(new URL('../../dist/ramify.cjs', import.meta.url));
 
 /** Runs the built command in `cwd`, with no provider's key. Await it for the outcome; `.process` is for signals. */
 export function ramify(cwd, args, env = {}) {
