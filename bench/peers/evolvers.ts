@@ -26,7 +26,8 @@ export interface Search {
 export const ISLAND_SIZE = 40;
 
 function layOut({ task, folder }: Search, settings: object = {}): void {
-  cpSync(packagePath('bench', 'peers', 'tasks', task), folder, { recursive: true });
+  for (const name of [task, 'shared'])
+    cpSync(packagePath('bench', 'peers', 'tasks', name), folder, { recursive: true });
   writeFileSync(join(folder, 'settings.yaml'), stringify(settings));
 }
 

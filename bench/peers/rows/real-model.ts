@@ -10,9 +10,15 @@ import { runOpenEvolve, runRamify, type Search } from '../evolvers.ts';
 import type { Row } from '../row.ts';
 import { figure, markdown } from '../table.ts';
 
-const DESCRIPTION =
-  'forecast(sales) predicts the next day from a list of daily sales, which grow slowly, repeat each week and are noisy. ' +
-  'Make its error smaller. Answer with a short Python function in one code fence, with no comments and no explanation.';
+const TASKS = {
+  forecast:
+    'forecast(sales) predicts the next day from a list of daily sales, which grow slowly, repeat each week and are noisy. ' +
+    'Make its error smaller.',
+  dispatch:
+    'One machine always takes the waiting job with the highest priority(length, weight, due, now). ' +
+    'Make the sum of weight times lateness smaller.',
+};
+const ANSWER = 'Answer with a short Python function in one code fence, with no comments and no explanation.';
 
 /** A score, and the number of calls after which the tool had it. */
 type Scores = [calls: number, score: number][];
@@ -57,6 +63,7 @@ const list = z.string().transform((text) => text.split(','));
 const FLAGS = z.object({
   'base-url': z.url(),
   model: z.string(),
+  task: z.enum(Object.keys(TASKS) as (keyof typeof TASKS)[]).default('forecast'),
   tools: list.pipe(z.array(z.enum(Object.keys(TOOLS) as Tool[]))).prefault('openevolve,llm,explore'),
   seeds: list.pipe(z.array(number)).prefault('1,2,3'),
   calls: number.default(60),
@@ -77,7 +84,7 @@ interface Outcome {
 
 /** Runs one search through a proxy that counts its calls and tokens. */
 async function outcomeOf(tool: Tool, seed: number, folder: string, flags: Flags): Promise<Outcome> {
-  const { model, calls, temperature } = flags;
+  const { task, model, calls, temperature } = flags;
   const tokens: [number, number][] = [];
   const proxy = await startProvider(async (_prompt, { body }, call) => {
     try {
@@ -99,7 +106,7 @@ async function outcomeOf(tool: Tool, seed: number, folder: string, flags: Flags)
     }
   });
   const scores = await TOOLS[tool]({
-    ...{ task: 'forecast', description: DESCRIPTION, folder, url: proxy.url, model, seed, temperature },
+    ...{ task, description: `${TASKS[task]} ${ANSWER}`, folder, url: proxy.url, model, seed, temperature },
     ...{ iterations: calls, maxTokens: flags['max-tokens'], inFlight: 1, islands: 1, shown: [flags.shown, 0] },
   }).finally(proxy.close);
   if (tokens.length !== proxy.requests.length || tokens.length > calls)
@@ -135,11 +142,11 @@ export default {
   flags: Object.fromEntries(Object.keys(FLAGS.shape).map((name) => [name, { type: 'string' } as const])),
   async run(bench) {
     const flags = FLAGS.parse(bench.flags);
-    const { model, calls, temperature, shown } = flags;
+    const { task, model, calls, temperature, shown } = flags;
     // Searches with other settings are kept apart.
     const home = resolve(
       flags.keep,
-      encodeURIComponent([model, calls, flags['max-tokens'], temperature, shown].join('_')),
+      encodeURIComponent([task, model, calls, flags['max-tokens'], temperature, shown].join('_')),
     );
     const outcomes = new Map<string, Outcome[]>();
     for (const seed of flags.seeds)
@@ -155,7 +162,7 @@ export default {
         }
         outcomes.set(tool, [...(outcomes.get(tool) ?? []), JSON.parse(readFileSync(`${folder}.json`, 'utf8'))]);
       }
-    console.log(`${tableOf(outcomes, calls)}\n\n${model}, seeds ${flags.seeds.join(', ')}.`);
+    console.log(`${tableOf(outcomes, calls)}\n\n${task}, ${model}, seeds ${flags.seeds.join(', ')}.`);
     return [];
   },
 } satisfies Row;
