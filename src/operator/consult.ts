@@ -22,8 +22,8 @@ export interface Consultation<T> {
   readonly rules?: string;
   /** Given the reply without its reasoning. */
   read(reply: string): Reading<T>;
-  /** Whether `read` is given a reply that hit the token limit, as far as it goes. */
-  readonly readsCutOff?: boolean;
+  /** Reads a reply that hit the token limit, as far as it goes. Without it, such a reply is a failure. */
+  readCutOff?(reply: string): Reading<T>;
   /** A fresh question, put in place of a repair. */
   another?(): Consultation<T>;
 }
@@ -109,7 +109,7 @@ function read<T>(reply: Reply, said: string, model: ModelSettings, consultation:
   if (said.length > MAX_REPLY_LENGTH) return TOO_LONG;
   // What stands in a cut-off reply may be a draft or an echo of the parent, so no whole program is taken from it.
   if (reply.finish === 'length') {
-    const parts = consultation.readsCutOff ? consultation.read(said) : undefined;
+    const parts = consultation.readCutOff?.(said);
     if (parts?.ok) return parts;
     return fail('truncated', `The reply was cut off at the limit of ${model.maxTokens} tokens. It must be shorter.`);
   }

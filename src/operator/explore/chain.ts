@@ -34,8 +34,9 @@ export async function codeChainExplorer(
   asking: ChainAsking,
   question: (parent: Program) => Omit<Consultation<Program>, 'operator'>,
 ): Promise<Explorer> {
-  const { templates, instruction, models } = asking;
+  const { templates, instruction, models, without } = asking;
   const gaps = await codeGaps(language, {
+    without,
     template: templates['explore-code']!,
     instruction,
     isSmallModel: isEmbedded(models[0]!.model),

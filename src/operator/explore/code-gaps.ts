@@ -11,8 +11,9 @@ import { isPatch } from '../edit/read-patch.ts';
 import { fencedBlocks } from '../reply-text.ts';
 import { render } from '../templates.ts';
 import { type CodeSite, siteFinder } from './code-sites.ts';
-import type { Gap, Offer, OpenGap } from './gap.ts';
+import type { Gap, Need, Offer, OpenGap, Rule } from './gap.ts';
 import { linesGrammar } from './lines-grammar.ts';
+import { looseLines } from './loose-lines.ts';
 
 export interface CodeAsking {
   readonly template: string;
@@ -25,7 +26,10 @@ export interface CodeAsking {
   readonly instruction: string;
   readonly system?: string;
   readonly maxLength?: number;
+  readonly without?: readonly Rule[];
 }
+
+type Question = Omit<Gap, 'offersBeforeCut'>;
 
 /** Some changes need several places at once, so a capable model gets a free hand this often. */
 const FREE_EDIT_SHARE = 0.5;
@@ -35,16 +39,7 @@ export async function codeGaps(language: SourceLanguage, asking: CodeAsking): Pr
   const { template, isSmallModel, views, freeEdit, maxLength, system, instruction } = asking;
   const sitesOf = await siteFinder(language);
 
-  function wholeProgram(request: VariationRequest): Gap {
-    const { wordings, prompt, read } = freeEdit(request);
-    function* offers(reply: string): Iterable<Checked<Offer>> {
-      const child = read(reply);
-      yield child.ok ? ok({ program: child.value, move: 'edit' }) : child;
-    }
-    return { wordings, prompt, hasParts: false, offers };
-  }
-
-  function filled(parent: Program, { path, lines, first, end }: CodeSite, code: string): Checked<Offer> {
+  function filled(parent: Program, { path, lines, first, end }: CodeSite, code: string, move: string): Checked<Offer> {
     const written = withoutBlankEnds(linesOf(code)).filter((line) => !markerIn(line));
     if (written.length === 0) return fail('no-program', 'The reply holds no code.');
     const shift = indentOf(lines[first]!) - indentOf(written[0]!);
@@ -53,10 +48,27 @@ export async function codeGaps(language: SourceLanguage, asking: CodeAsking): Pr
     const files = language.filesOf(parent);
     files[path] = lines.toSpliced(first, end - first, ...placed).join(files[path]!.includes('\r\n') ? '\r\n' : '\n');
     const child = withinLength(language.programOf(files), parent, maxLength);
-    return child.ok ? ok({ program: child.value, move: 'statement' }) : child;
+    return child.ok ? ok({ program: child.value, move }) : child;
   }
 
-  return ({ request, random, count }) => {
+  /** Each loose line at the site that it most resembles, and then at others. A small model's lines have their site. */
+  function* lineByLine(parent: Program, reply: Lines): Iterable<Checked<Offer>> {
+    if (isSmallModel || asking.without?.includes('moving')) return;
+    const loose = looseLines(reply, sitesOf(parent));
+    for (const { line, sites } of loose) yield filled(parent, sites[0]!, line, 'line');
+    for (const { line, sites } of loose) for (const site of sites.slice(1)) yield filled(parent, site, line, 'moved');
+  }
+
+  function wholeProgram(request: VariationRequest): Question {
+    const { wordings, prompt, read } = freeEdit(request);
+    function* offers(reply: string): Iterable<Checked<Offer>> {
+      const child = read(reply);
+      yield child.ok ? ok({ program: child.value, move: 'edit' }) : child;
+    }
+    return { wordings, prompt, offers };
+  }
+
+  function questionFor({ request, random, count }: Need): Question {
     const parent = request.parents[0]!.program;
     if (request.kind === 'crossover' || (!isSmallModel && random.chance(FREE_EDIT_SHARE))) return wholeProgram(request);
     const all = sitesOf(parent);
@@ -82,13 +94,25 @@ export async function codeGaps(language: SourceLanguage, asking: CodeAsking): Pr
     return {
       wordings: [...new Set(views(request).map((view) => render(template, { ...view, ...gap })))],
       prompt: isSmallModel ? { system, grammar: linesGrammar(versions), opening } : { system },
-      hasParts: false,
       *offers(reply) {
         if (!isSmallModel && goesBeyond(site, linesOf(reply))) return yield* wholeProgram(request).offers(reply);
         const blocks = fencedBlocks(reply).map(({ code }) => code);
         const bare = end - first === 1 ? linesOf(reply).filter((line) => !isBlank(line)) : [reply];
-        for (const code of blocks.length > 0 ? blocks : bare) yield filled(parent, site, code);
+        for (const code of blocks.length > 0 ? blocks : bare) yield filled(parent, site, code, 'statement');
       },
+    };
+  }
+
+  return (need) => {
+    const parent = need.request.parents[0]!.program;
+    const question = questionFor(need);
+    return {
+      ...question,
+      *offers(reply) {
+        yield* question.offers(reply);
+        yield* lineByLine(parent, linesOf(reply));
+      },
+      offersBeforeCut: (reply) => lineByLine(parent, linesOf(reply).slice(0, -1)),
     };
   };
 }

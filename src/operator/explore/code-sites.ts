@@ -28,14 +28,20 @@ export async function siteFinder(language: SourceLanguage): Promise<(program: Pr
       name === 'text' ? [] : loadParser(name).then((parse) => ({ path, parse })),
     ),
   );
+  let latest: [Program, CodeSite[]] | undefined;
   return (program) => {
+    if (latest?.[0] !== program) latest = [program, find(program)];
+    return latest[1];
+  };
+
+  function find(program: Program): CodeSite[] {
     const texts = language.filesOf(program);
     return files.flatMap(({ path, parse }) => {
       const lines = linesOf(texts[path]!);
       const tree = parse(`${lines.join('\n')}\n`);
       return tree.ok ? sitesIn(tree.value.root, path, lines) : [];
     });
-  };
+  }
 }
 
 function sitesIn(root: SyntaxNode, path: string, lines: Lines): CodeSite[] {

@@ -3,7 +3,7 @@ import { fail, ok } from '../../lineage/checked.ts';
 import type { VariationRequest } from '../../lineage/request.ts';
 import type { Advice, Consultation } from '../consult.ts';
 import type { Child, Desk, Variation } from '../operator.ts';
-import type { Gap, Need, Offer, OpenGap } from './gap.ts';
+import type { Need, Offer, OpenGap } from './gap.ts';
 import { type Identity, Memory } from './memory.ts';
 
 export interface Exploration {
@@ -49,12 +49,14 @@ export function explorer(exploration: Exploration): Explorer {
 
   function consultationFor(need: Need, tries = 0): Consultation<readonly Offer[]> {
     const gap = openGap(need);
+    const chosen = (offers: Iterable<Checked<Offer>>): Checked<Offer[]> =>
+      newOffers(offers, need, identity, tries >= refusals);
     return {
       operator: OPERATOR,
       wordings: gap.wordings,
       prompt: gap.prompt,
-      readsCutOff: gap.hasParts,
-      read: (reply) => newOffers(gap, reply, need, identity, tries >= refusals),
+      read: (reply) => chosen(gap.offers(reply)),
+      readCutOff: (reply) => chosen(gap.offersBeforeCut(reply)),
       another: () => consultationFor(need, tries + 1),
     };
   }
@@ -93,11 +95,16 @@ export function explorer(exploration: Exploration): Explorer {
   return { vary, memory: { resetTo, saw: (candidate) => memory.saw(candidate) } };
 }
 
-function newOffers(gap: Gap, reply: string, need: Need, identity: Identity, mayRevisit: boolean): Checked<Offer[]> {
+function newOffers(
+  offers: Iterable<Checked<Offer>>,
+  need: Need,
+  identity: Identity,
+  mayRevisit: boolean,
+): Checked<Offer[]> {
   const found = new Map<string, Offer>();
   let revisit: Offer | undefined;
   let failure: Failure | undefined;
-  for (const offer of gap.offers(reply)) {
+  for (const offer of offers) {
     if (!offer.ok) failure ??= offer;
     else if (!need.isNew(offer.value.program)) revisit ??= offer.value;
     else {

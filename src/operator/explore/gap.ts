@@ -24,10 +24,10 @@ export interface Offer {
 
 /** A place in a parent, and the question that has a model fill it. */
 export interface Gap extends Pick<Consultation<never>, 'wordings' | 'prompt'> {
-  /** Whether the parts of a reply stand alone, so that those before a cut are still good. */
-  readonly hasParts: boolean;
   /** The children that a reply gives, those that the model meant first. Read only as far as needed. */
   offers(reply: string): Iterable<Checked<Offer>>;
+  /** Those of a reply that was cut off: its parts that are whole, and stand alone. */
+  offersBeforeCut(reply: string): Iterable<Checked<Offer>>;
 }
 
 export type OpenGap = (need: Need) => Gap;

@@ -17,6 +17,8 @@ export interface PartNotation {
   grammar(heads: readonly Primitive[], maxDepth: number, need: Need): string;
   /** The valid trees in a reply, in order. */
   read(reply: string): Tree[];
+  /** A reply that was cut off, without an end that could pass for a whole part. */
+  beforeCut(reply: string): string;
 }
 
 /** A type that no language has, for the primitives that may stand on top. */
@@ -58,6 +60,8 @@ function callParts({ primitives: set }: TypedLanguage): PartNotation {
   return {
     beginsWithHead: true,
     nameOf: (type) => type,
+    // A call that is cut off has a bracket open.
+    beforeCut: (reply) => reply,
     grammar: (heads, maxDepth, need) =>
       dealtGrammar(heads, need, (some) =>
         callGrammar({ ...set, root: HEADS, byType: new Map(set.byType).set(HEADS, some), leastDepth }, maxDepth),
@@ -110,6 +114,7 @@ function formulaParts(language: TypedLanguage, isFitted: boolean): PartNotation 
   return {
     beginsWithHead: false,
     nameOf: () => 'formula',
+    beforeCut: (reply) => reply.slice(0, reply.lastIndexOf('\n') + 1),
     grammar: (_heads, _depth, need) => dealtGrammar(variables, need, rulesFor),
     read: (text) =>
       text.split('\n').flatMap((line) => {

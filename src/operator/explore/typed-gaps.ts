@@ -100,8 +100,8 @@ export function typedGaps(language: TypedLanguage, asking: TypedAsking): OpenGap
     return {
       wordings: [...new Set(views(request, gap.wanted).map((view) => render(template, { ...view, ...gap })))],
       prompt: { grammar: parts.grammar(heads, depth, need), opening: 'Answer:' },
-      hasParts: true,
       offers: (reply) => offersOf(parts.read(reply), frame, sites, random),
+      offersBeforeCut: (reply) => offersOf(parts.read(parts.beforeCut(reply)), frame, sites, random),
     };
   };
 }

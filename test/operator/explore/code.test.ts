@@ -1,7 +1,9 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Random } from '../../../src/common/random.ts';
 import { loadLanguage } from '../../../src/language/load.ts';
 import { applyReply } from '../../../src/operator/edit/apply-reply.ts';
+import { markerIn } from '../../../src/operator/edit/markers.ts';
 import { codeGaps } from '../../../src/operator/explore/code-gaps.ts';
 import { siteFinder } from '../../../src/operator/explore/code-sites.ts';
 import { linesGrammar } from '../../../src/operator/explore/lines-grammar.ts';
@@ -19,9 +21,9 @@ const marked = (...lines) => [
   '',
 ];
 
-async function gapIn(text, isSmallModel) {
+async function gapIn(text, isSmallModel, without) {
   const parent = { program: python.parse(text).value };
-  const asking = { template: builtInTemplate('explore-code'), instruction: 'Improve it.', isSmallModel };
+  const asking = { template: builtInTemplate('explore-code'), instruction: 'Improve it.', isSmallModel, without };
   const open = await codeGaps(python, {
     ...asking,
     views: () => [{}],
@@ -60,7 +62,7 @@ describe('a gap', () => {
     const offers = [
       ...gap.offers(`${fence('if a:\n    b = 3\n')}\nor\n${fence('        b = 4\n')}\n${fence('b = (\n')}`),
     ];
-    expect(offers.map((offer) => offer.value?.program.text ?? offer.kind)).toEqual([
+    expect(offers.slice(0, 3).map((offer) => offer.value?.program.text ?? offer.kind)).toEqual([
       marked('    if a:', '        b = 3').join(end),
       marked('    b = 4').join(end),
       'syntax',
@@ -82,6 +84,60 @@ describe('a gap', () => {
       "root ::= "s[\\"k\\"] = " ("" [^0 \\n\\x60#] | "0" [^.\\n\\x60#] | "0." [^5\\n\\x60#]) rest "\\n"
       rest ::= [^\\n\\x60#]{0,60}"
     `);
+  });
+});
+
+describe('the lines of a reply', () => {
+  const parent = ['    c = a * 2', '    b += 0.5 * a', '    b -= 0.1 * c'];
+  const gapWithout = (rules) => gapIn(marked(...parent).join('\n'), false, rules);
+  const childrenOf = (offers) =>
+    [...offers].flatMap(({ value }) =>
+      value ? `${value.move}: ${value.program.text.split('\n').slice(3, -3).join(';').replace(/ {4}/g, '')}` : [],
+    );
+
+  test('stand alone where they look most at home, and then at other sites, though the whole is broken', async () => {
+    const reply = fence(marked('    c = (', '    b -= 0.3 * max(c, 1)', '    b += helper * a', '    d = 1').join('\n'));
+    expect(childrenOf((await gapWithout()).offers(reply))).toEqual([
+      'line: c = a * 2;b += 0.5 * a;b -= 0.3 * max(c, 1)',
+      'moved: c = a * 2;b -= 0.3 * max(c, 1);b -= 0.1 * c',
+    ]);
+    expect(childrenOf((await gapWithout(['moving'])).offers(reply))).toEqual([]);
+  });
+
+  test('are none in a copy of the parent', async () => {
+    const offers = (await gapWithout()).offers(fence(marked(...parent).join('\n')));
+    expect(childrenOf(offers)).toEqual(['edit: c = a * 2;b += 0.5 * a;b -= 0.1 * c']);
+  });
+
+  test('are kept up to a cut, without the line that it broke', async () => {
+    const offers = (await gapWithout()).offersBeforeCut('```python\nc = a * 3\nb += 0.');
+    expect(childrenOf(offers)).toEqual(['line: c = a * 3;b += 0.5 * a;b -= 0.1 * c']);
+  });
+
+  test('never change the text outside the block', async () => {
+    const gap = await gapWithout();
+    const word = fc.constantFrom(
+      'b = 2',
+      'c = a',
+      'return c',
+      ' # EVOLVE-BLOCK-END',
+      '\n',
+      '\n',
+      '\r',
+      '```',
+      ';',
+      '\\',
+    );
+    fc.assert(
+      fc.property(fc.array(word, { maxLength: 12 }), (words) => {
+        for (const { value } of gap.offersBeforeCut(`${words.join('')}\nb = 3\n`)) {
+          const lines = value?.program.text.split('\n') ?? marked();
+          expect([...lines.slice(0, 3), ...lines.slice(-3)]).toEqual(marked());
+          expect(lines.filter(markerIn)).toHaveLength(2);
+        }
+      }),
+      { seed: 1 },
+    );
   });
 });
 

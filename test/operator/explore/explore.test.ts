@@ -91,6 +91,13 @@ describe('a chain', () => {
     `);
   });
 
+  test('takes no formula from a line that was cut off', async () => {
+    const cutOff = () => ({ text: 'x0 * x1\nx1 * 777 + 12', finish: 'length' });
+    const { run } = await explore(planChain, { language: 'arithmetic', start: 'x0 + x1', steps: 5 }, cutOff);
+    expect(run.candidates).toHaveLength(6);
+    expect(run.candidates.map(({ program }) => program.text).join()).not.toContain('777');
+  });
+
   test('uses the whole parts of a reply that was cut off', async () => {
     const cutOff = () => ({ text: 'TWO(TWO(A,A),TWO(A', finish: 'length' });
     const { run } = await explore(planChain, { language: TWO, start: 'A', steps: 1 }, cutOff);
