@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { InputError } from '../../common/errors.ts';
 import { readText } from '../../common/files.ts';
 import { excerpt } from '../../common/suggest.ts';
@@ -30,10 +31,17 @@ const COUNTER = /^(id|index|idx|row|no\.?|nr\.?|#)$/i;
 const MOST_NAMED_ROWS = 10;
 const DATE_OR_TIME = /^(\d{1,4}([-/. ])(\d\d?|\p{L}{3,9})\2\d{1,4}([T ]\d\d?:.*)?|\d\d?:\d\d.*)$/u;
 
+/** Each cell of a study reads its table, most often the same one. */
+let latest: { readonly key: string; readonly table: WeakRef<Table> } | undefined;
+
 export function readTable(path: string, options: TableOptions): Table {
   if (/\.(xls[xmb]?|ods|numbers|parquet)$/i.test(path))
     throw new InputError(`${path} is not a text table. Save it as CSV, in UTF-8.`);
-  return parseTable(readText(path), options, path);
+  const text = readText(path);
+  const key = JSON.stringify([hash('sha256', text), options]);
+  const table = (latest?.key === key && latest.table.deref()) || parseTable(text, options, path);
+  latest = { key, table: new WeakRef(table) };
+  return table;
 }
 
 /** Reads measurements from delimited text. Every row is used, or the error names it. */
