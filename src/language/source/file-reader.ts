@@ -16,6 +16,8 @@ export interface Reading extends Forms {
 export type FileReader = (text: string, isLenient: boolean) => Checked<Reading>;
 
 const MAX_FAULTS = 500;
+/** A piece that is read more often was most likely cut inside a string. */
+const READINGS_OF_A_PIECE = 20;
 const readers = new Map<SourceName, Promise<FileReader>>();
 
 export async function fileReader(name: SourceName): Promise<FileReader> {
@@ -30,7 +32,9 @@ export async function fileReader(name: SourceName): Promise<FileReader> {
 
 function readerOf(grammar: Grammar, parseTree: ParseTree): FileReader {
   const readPieces = pieceReader(grammar, (piece) => {
-    const reading = readWhole(piece, false, grammar, parseTree);
+    const reading = readWhole(piece, false, grammar, (source) =>
+      parseTree(source, READINGS_OF_A_PIECE * source.length),
+    );
     return reading.ok && !reading.value.isDoubtful ? reading.value : undefined;
   });
   return (text, isLenient) => {

@@ -27,12 +27,16 @@ export interface Grammar {
   readonly findFault?: (root: SyntaxNode, source: string) => Fault | undefined;
 }
 
-/** After a closing brace in the margin and an empty line, before a word or a comment. */
-const cut = /(?<=\n\};?\n\n)(?=\n*(?:[a-zA-Z#]|\/[/*]))/;
+/** After a closing brace in the margin and an empty line, unless what follows may carry on its statement. */
+const afterBrace = (next: RegExp): RegExp =>
+  new RegExp(
+    String.raw`(?<=\n\};?\n\n)(?!\n*(?:else|catch|finally|in(?:stanceof)?(?![a-zA-Z])|#!))(?=\n*(?:${next.source}))`,
+  );
+const cut = afterBrace(/[a-zA-Z#]|\/[/*]/);
 
 const JAVASCRIPT: Grammar = {
   // With no semicolon, a statement may go on after a comment.
-  cut: /(?<=\n\};?\n\n)(?=\n*[a-zA-Z])/,
+  cut: afterBrace(/[a-zA-Z]/),
   directive: /^\/\/\/\s*<reference|@ts-|@jsx/,
   hasOptionalSemicolons: true,
 };

@@ -22,11 +22,16 @@ export interface SyntaxTree {
   readonly faults: readonly Fault[];
 }
 
-export type ParseTree = (source: string) => Checked<SyntaxTree>;
+/** `mostRead` bounds the characters that the parser may read: in broken code it can go to the end from every line. */
+export type ParseTree = (source: string, mostRead?: number) => Checked<SyntaxTree>;
 
 const MAX_DEPTH = 1000;
 const NO_CHILDREN: readonly SyntaxNode[] = [];
 const TOO_DEEP = fail('constraint', `The program is nested more than ${MAX_DEPTH} levels deep.`);
+const CHUNK = 2048;
+/** Some seconds of work. */
+const MOST_READ = 2 ** 28;
+const TOO_TANGLED = fail('constraint', 'The program takes too long to parse. A string or a comment may be left open.');
 
 let runtime: Promise<typeof import('web-tree-sitter')> | undefined;
 
@@ -36,13 +41,21 @@ export async function loadParser(grammar: string): Promise<ParseTree> {
   const file = createRequire(import.meta.url).resolve(`@repomix/tree-sitter-wasms/out/tree-sitter-${grammar}.wasm`);
   const language = await treeSitter.Language.load(file);
   const parser = new treeSitter.Parser().setLanguage(language);
-  return (source) => parseTree(parser, language, source);
+  return (source, mostRead = MOST_READ) => parseTree(parser, language, source, mostRead);
 }
 
-function parseTree(parser: Parser, language: Language, source: string): Checked<SyntaxTree> {
-  const tree = parser.parse(source)!;
+function parseTree(parser: Parser, language: Language, source: string, mostRead: number): Checked<SyntaxTree> {
+  let read = 0;
+  const tree = parser.parse((index) => {
+    // A character of two code units stays in one chunk.
+    const end = index + CHUNK;
+    const chunk = source.slice(index, (source.codePointAt(end - 1) ?? 0) > 0xffff ? end + 1 : end);
+    read += chunk.length;
+    return read > mostRead ? '' : chunk;
+  }, null)!;
   const cursor = tree.walk();
   try {
+    if (read > mostRead) return TOO_TANGLED;
     const faults: Fault[] = [];
     const root = copyTree(cursor, language.types, tree.rootNode.hasError ? faults : undefined);
     if (!root) return TOO_DEEP;

@@ -40,6 +40,9 @@ const PARTS = {
     'const text = `\n}\n\ninside`;',
     '/*\n}\n\ninside */',
     'function open() {',
+    'try {\n}',
+    'catch (e)\n{\n}',
+    'in_1 = 1',
   ],
   cpp: [
     '#include <vector>',
@@ -53,7 +56,16 @@ const PARTS = {
     '#endif',
     'int line = __LINE__;',
   ],
-  rust: ['use std::io;', '#[inline]', '/// Doc.', 'fn f(a: u8) -> u8 {\n    a\n}', 'impl A {\n}', 'mod m {', '}'],
+  rust: [
+    'use std::io;',
+    '#[inline]',
+    '/// Doc.',
+    'fn f(a: u8) -> u8 {\n    a\n}',
+    'impl A {\n}',
+    'mod m {',
+    '#!x',
+    '}',
+  ],
   go: ['package a', '//go:noinline', 'func f() {\n\tg(1)\n}', 'type A struct {\n}', 'var text = `\n}\n\ninside`'],
   java: ['import a.B;', 'class A {\n  int f() { return 1; }\n}', '/** Doc. */', 'enum E {\n}', 'class Open {'],
 };
@@ -81,4 +93,17 @@ test('of a child, only the changed definition is parsed', async () => {
   read(program(1));
   expect(read(program(2)).tokens).toContain('2');
   expect(parsed.slice(3)).toEqual(['@cache\ndef f():\n    return 2\n']);
+});
+
+test('a cut inside a long string costs no search for a way out of it', async () => {
+  const [read, parseTree] = await Promise.all([fileReader('javascript'), loadParser('javascript')]);
+  const opening = `let text = \`\n${'src/*.js\n'.repeat(20_000)}}\n\n`;
+  expect(parseTree(opening, 10 * opening.length)).toMatchObject({ kind: 'constraint' });
+  expect(read(`${opening}end\`;`, false).value.tokens).toHaveLength(4);
+});
+
+test('a character beyond the basic plane is read wherever it stands', async () => {
+  const read = await fileReader('python');
+  for (let length = 2040; length < 2050; length++)
+    expect(read(`#${'a'.repeat(length)}\nx𠀀y = 1`, false).value.tokens).toEqual(['x𠀀y', '=', '1']);
 });
