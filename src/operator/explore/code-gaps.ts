@@ -54,7 +54,7 @@ export async function codeGaps(language: SourceLanguage, asking: CodeAsking): Pr
   /** Each loose line at the site that it most resembles, and then at others. A small model's lines have their site. */
   function* lineByLine(parent: Program, reply: Lines): Iterable<Checked<Offer>> {
     if (isSmallModel || asking.without?.includes('moving')) return;
-    const loose = looseLines(reply, sitesOf(parent));
+    const loose = looseLines(reply, sitesOf(parent), language.spec.name === 'python');
     for (const { line, sites } of loose) yield filled(parent, sites[0]!, line, 'line');
     for (const { line, sites } of loose) for (const site of sites.slice(1)) yield filled(parent, site, line, 'moved');
   }

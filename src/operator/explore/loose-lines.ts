@@ -1,5 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import { groupBy } from '../../common/group-by.ts';
+import { definitionsIn } from '../edit/definitions.ts';
 import type { Lines } from '../edit/lines.ts';
 import type { CodeSite } from './code-sites.ts';
 
@@ -7,11 +8,13 @@ const LONGEST_LINE = 300;
 /** Each placing may cost a parse. */
 const MOST_LINES = 12;
 const MOST_SITES = 5;
-const COMMENT = /\s(#|\/\/ ).*/;
+/** Strings and comments, which name nothing. */
+const PROSE = { python: /"[^"]*"|'[^']*'|#.*/g, other: /"[^"]*"|'[^']*'|\/\/.*/g };
 /** What a line returns or assigns to. */
 const TARGET = /^(?:return\b|[\w.,:[\]*& ]*?[\w\]](?= *[-+*/:]?=(?!=)))/;
-/** Names other than those of fields and of what is called. */
-const VARIABLE = /(?<![\w.])[a-z_]\w*\b(?!\()/gi;
+/** A name other than a field's, and the bracket if it is called. */
+const NAME = /(?<![\w.])([a-z_]\w*)(\()?/gi;
+const IMPORT = /^(from|import|use) /;
 const KEYWORD = /^(if|else|and|or|not|in|is|as|true|false|none|null|Math)$/i;
 
 const textOf = ({ lines, first }: CodeSite): string => lines[first]!.trim();
@@ -24,16 +27,28 @@ export interface LooseLine {
 }
 
 /** The new lines of a reply that can stand alone in the parent. A reply that fails as a whole often holds a good one. */
-export function looseLines(reply: Lines, sites: readonly CodeSite[]): LooseLine[] {
+export function looseLines(reply: Lines, sites: readonly CodeSite[], isPython: boolean): LooseLine[] {
   const old = new Set([...new Set(sites.map(({ lines }) => lines))].flat().map((line) => line.trim()));
-  const variables = new Set([...old].join('\n').match(VARIABLE));
-  const isKnown = (name: string): boolean => variables.has(name) || KEYWORD.test(name);
+  const codeOf = (line: string): string => line.replace(PROSE[isPython ? 'python' : 'other'], '').trimEnd();
+  const written = [...new Set(reply.map((line) => line.trim()))].filter(
+    (line) => line.length <= LONGEST_LINE && !old.has(line),
+  );
+  const names = new Set([...old].flatMap((line) => codeOf(line).match(/\w+/g) ?? []));
+  // Any other function is taken to be built in.
+  const helpers = new Set([
+    ...definitionsIn(written),
+    ...written.flatMap((line) => (IMPORT.test(line) && line.match(/\w+/g)) || []),
+  ]);
+  const standsAlone = (code: string): boolean =>
+    !code.endsWith(',') &&
+    [...code.matchAll(NAME)].every(
+      ([, name = '', isCalled]) => names.has(name) || (isCalled ? !helpers.has(name) : KEYWORD.test(name)),
+    );
   const singles = sites.filter((site) => site.end - site.first === 1 && textOf(site).length <= LONGEST_LINE);
   const byTarget = groupBy(singles, (site) => targetOf(textOf(site)));
   byTarget.delete(undefined);
-  return [...new Set(reply.map((line) => line.trim()))]
-    .filter((line) => line.length <= LONGEST_LINE && !old.has(line) && byTarget.has(targetOf(line)))
-    .filter((line) => (line.replace(COMMENT, '').match(VARIABLE) ?? []).every(isKnown))
+  return written
+    .filter((line) => byTarget.has(targetOf(line)) && standsAlone(codeOf(line)))
     .slice(0, MOST_LINES)
     .map((line) => {
       const rivals = byTarget.get(targetOf(line))!.map((site) => ({ site, edits: distance(line, textOf(site)) }));

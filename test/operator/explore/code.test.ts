@@ -104,6 +104,16 @@ describe('the lines of a reply', () => {
     expect(childrenOf((await gapWithout(['moving'])).offers(reply))).toEqual([]);
   });
 
+  test.each([
+    'def helper(v):\nc = helper(a)',
+    'from math import sqrt\nc = sqrt(a)',
+    'c = EVOLVE',
+    'c = a // 2 + z',
+    'c=a,',
+  ])('are left out where they need more than the parent has: %j', async (reply) => {
+    expect([...(await gapWithout()).offersBeforeCut(`${reply}\n`)]).toEqual([]);
+  });
+
   test('are none in a copy of the parent', async () => {
     const offers = (await gapWithout()).offers(fence(marked(...parent).join('\n')));
     expect(childrenOf(offers)).toEqual(['edit: c = a * 2;b += 0.5 * a;b -= 0.1 * c']);
