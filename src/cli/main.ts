@@ -43,6 +43,9 @@ for (const add of [
   add(program);
 
 // A command that is left waiting for nothing must not pass for a success.
-const unfinished = (): never => process.exit(EXIT.failed);
+function unfinished(): never {
+  console.error('ramify: The command ended before its work did, which is a fault in ramify.');
+  process.exit(EXIT.failed);
+}
 process.once('beforeExit', unfinished);
 program.parseAsync().then(() => process.off('beforeExit', unfinished));

@@ -49,6 +49,7 @@ export class Store {
   #batch: Batched[] = [];
   #batchRun = 0;
   #timer: NodeJS.Timeout | undefined;
+  #isBehind = false;
 
   /** `create` needs a claimed folder. `write` and `create` keep any other writer out until `close`. */
   constructor(path: string, mode: 'read' | 'write' | 'create') {
@@ -104,6 +105,7 @@ export class Store {
       for (const row of this.#pending) this.#insert.run(...row);
       this.#commit.run();
       this.#pending = [];
+      this.#isBehind = false;
     } catch (error) {
       if (this.#database.isTransaction) this.#database.exec('ROLLBACK');
       throw new RamifyError(
@@ -114,12 +116,14 @@ export class Store {
 
   /** For what a resume would make again. Most of it goes with the next commit, and so costs none of its own. */
   commitSoon(): void {
+    if (this.#isBehind) this.commit();
     this.#timer ??= setTimeout(() => {
       this.#timer = undefined;
       try {
         this.commit();
       } catch {
-        // It stays pending, and the next commit reports the cause before anything more is paid for.
+        // It stays pending, and the next to write is told the cause.
+        this.#isBehind = true;
       }
     }, SOON_MS);
   }
