@@ -22,7 +22,7 @@ export class Agent {
 
   /**
    * Runs the program again and again until the walk ends. `poses` receives 4 × cell + heading, at the start and after
-   * each action. Without it, a walk that has begun to go in circles is cut short, as it can collect nothing more.
+   * each action. A walk that has begun to go in circles is not run further, as it can collect nothing more.
    */
   walk(map: ForageMap, program: (agent: Agent) => void, poses?: number[]): void {
     this.#cells.set(map.cells);
@@ -37,7 +37,7 @@ export class Agent {
     while (this.ending === undefined) {
       const { clock } = this;
       const pose = 4 * this.#cell + this.#heading;
-      if (!poses && this.#passBegan[pose]! >= this.#mapChanged) this.ending = 'time';
+      if (this.#passBegan[pose]! >= this.#mapChanged) this.#circle(clock - this.#passBegan[pose]!);
       else program(this);
       this.#passBegan[pose] = clock;
       if (this.clock === clock) this.ending ??= 'idle';
@@ -60,6 +60,13 @@ export class Agent {
       if (++this.collected === RESOURCES) this.ending = 'cleared';
     }
     this.#spendAction();
+  }
+
+  /** Repeats the last `period` actions until the time is up. */
+  #circle(period: number): void {
+    const poses = this.#poses;
+    if (poses) for (; this.actions < MAX_ACTIONS; this.actions++) poses.push(poses[poses.length - period]!);
+    this.ending = 'time';
   }
 
   #spendAction(): void {

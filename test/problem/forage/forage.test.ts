@@ -74,6 +74,7 @@ test('following trails beats random programs on unseen maps', () => {
 test('behaviour follows what a program does, not how it is written', () => {
   const key = (text) => behaviourOf(gridworld, programOf(text));
   expect(key('PROGN(MOVE_FORWARD,PROGN(NO_OP,MOVE_FORWARD))')).toBe(key('MOVE_FORWARD'));
+  expect(key('PROGN(TURN_LEFT,PROGN(TURN_LEFT,TURN_LEFT))')).toBe(key('TURN_LEFT'));
   const turning = key('IF(IS_WALL(FORWARD),TURN_LEFT,MOVE_FORWARD)');
   expect(key('IF(NOT(IS_WALL(FORWARD)),MOVE_FORWARD,TURN_LEFT)')).toBe(turning);
   expect(new Set([turning, ...['MOVE_FORWARD', 'TURN_LEFT', 'TURN_RIGHT'].map(key)]).size).toBe(4);
