@@ -244,7 +244,7 @@ describe('options', () => {
   test.each([
     [{ example: 'forage', target: 'y' }, /target: this does not apply to foraging/],
     [{ ...PAPER, maps: 3 }, /maps: this does not apply/],
-    [{ data: 'data.csv' }, /--target/],
+    [{ data: 'examples/planets/data.csv' }, /--target COLUMN. Its columns are/],
     [{ ...PAPER, operators: { mutation: 'llm' } }, /Did you mean mutate/],
     [{ ...PAPER, elites: 11 }, /more than the population/],
   ])('refuses %j', (options, message) => expect(run(options)).rejects.toThrow(message));

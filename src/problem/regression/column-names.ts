@@ -53,8 +53,10 @@ export function columnCalled(name: string, headers: readonly string[], source: s
     throw new InputError(
       `${source}: "${name}" could be column ${found.map((i) => `${i + 1} (${headers[i]})`).join(' or ')}.`,
     );
-  const named = headers.filter(Boolean);
-  throw new InputError(
-    `${source} has no column "${name}".${didYouMean(name, named)} Its columns are: ${excerpt(named.join(', '), 400)}`,
-  );
+  const suggestion = didYouMean(name, headers.filter(Boolean));
+  throw new InputError(`${source} has no column "${name}".${suggestion} ${columnList(headers)}`);
+}
+
+export function columnList(headers: readonly string[]): string {
+  return `Its columns are: ${excerpt(headers.filter(Boolean).join(', '), 400)}`;
 }

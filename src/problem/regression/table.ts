@@ -2,13 +2,14 @@ import { hash } from 'node:crypto';
 import { InputError } from '../../common/errors.ts';
 import { readText } from '../../common/files.ts';
 import { excerpt } from '../../common/suggest.ts';
-import { columnCalled, columnsCalled, variableNames } from './column-names.ts';
+import { columnCalled, columnList, columnsCalled, variableNames } from './column-names.ts';
 import { type DecimalMark, isNumeral, markShownBy, numberOf } from './numerals.ts';
 import { MAX_VARIABLES, MIN_ROWS, type Rows } from './rows.ts';
 import { type Sheet, type SheetRow, sheetOf } from './sheet.ts';
 
 export interface TableOptions {
-  readonly target: string;
+  /** Without it, the error lists the columns. */
+  readonly target?: string | undefined;
   /** The columns that formulas may use. Unless given, all that hold numbers. */
   readonly columns?: readonly string[];
   readonly ignore?: readonly string[];
@@ -46,13 +47,16 @@ export function readTable(path: string, options: TableOptions): Table {
 
 /** Reads measurements from delimited text. Every row is used, or the error names it. */
 export function parseTable(text: string, options: TableOptions, source = 'The table'): Table {
-  const sheet = sheetOf(text, options.target, source);
+  const { target: wanted = '' } = options;
+  const sheet = sheetOf(text, wanted, source);
   const { headers, rows, title } = sheet;
-  if (headers.every(isNumeral) && columnsCalled(options.target, headers).length === 0)
+  if (headers.every(isNumeral) && columnsCalled(wanted, headers).length === 0)
     throw new InputError(`${source} starts with numbers. Add a first row with the names of the columns.`);
   if (headers.length < 2)
     throw new InputError(`${source} has one column. Separate columns by commas, semicolons or tabs.`);
-  const target = columnCalled(options.target, headers, source);
+  if (!wanted)
+    throw new InputError(`Name the column of ${source} to predict, with --target COLUMN. ${columnList(headers)}`);
+  const target = columnCalled(wanted, headers, source);
   if (rows.length < MIN_ROWS)
     throw new InputError(
       `${source} has ${rows.length || 'no'} rows of data, and a regression needs at least ${MIN_ROWS}.`,

@@ -36,7 +36,6 @@ const SUITED = { initialDepth: 4, maxDepth: 8, crossoverRate: 0.9, mutationRate:
 export function planRegression(options: CheckedOptions, usesModel: boolean): PlannedTask<RegressionSpec> {
   const { data, target, columns, ignore, decimal } = options;
   if (data === undefined) throw new InputError('Give a table of data, a task file or --example NAME.');
-  if (target === undefined) throw new InputError(`Name the column of ${data} to predict, with --target COLUMN.`);
   const reading = { target, columns, ignore, decimal };
   const table = readTable(data, reading);
   const isPaper = options.defaults === 'paper';

@@ -59,6 +59,10 @@ test.each([
   expect(() => read(text)).toThrow(InputError);
 });
 
+test.each([clean, european])('with no target, the error lists the columns: %#', (text) => {
+  expect(() => parseTable(text, {})).toThrow('--target COLUMN. Its columns are: a, b, y');
+});
+
 test('options choose columns and settle the decimal mark', () => {
   expect(read(clean, { columns: ['B'] }).variables).toEqual(['b']);
   expect(read(clean.replace('-3', '?'), { ignore: ['b'] }).variables).toEqual(['a']);
