@@ -52,10 +52,10 @@ export function parseTable(text: string, options: TableOptions, source = 'The ta
   const { headers, rows, title } = sheet;
   if (headers.every(isNumeral) && columnsCalled(wanted, headers).length === 0)
     throw new InputError(`${source} starts with numbers. Add a first row with the names of the columns.`);
-  if (headers.length < 2)
-    throw new InputError(`${source} has one column. Separate columns by commas, semicolons or tabs.`);
   if (!wanted)
     throw new InputError(`Name the column of ${source} to predict, with --target COLUMN. ${columnList(headers)}`);
+  if (headers.length < 2)
+    throw new InputError(`${source} has one column. Separate columns by commas, semicolons or tabs.`);
   const target = columnCalled(wanted, headers, source);
   if (rows.length < MIN_ROWS)
     throw new InputError(
