@@ -3,7 +3,8 @@ import { fail } from '../../lineage/checked.ts';
 import { isCode, type Lines } from './lines.ts';
 
 const BY_KEYWORD = /^(?:(?:export|default|pub|public|final|async) )*(?:def|class|function|fn|func) +(\w+)/;
-const BY_TYPE = /^(?!(?:else|return|if|for|while|with|await) )\w[\w:<>,*& ]{0,80}[ *&](\w+)\([^;]*[{)]\s*$/;
+const BY_TYPE =
+  /^(?!(?:else|return|if|for|while|with|await|assert|raise|yield) )\w[\w:<>,*& ]{0,80}[ *&](\w+)\([^;]*[{)]\s*$/;
 const GLOBAL = /^(?:import (?:[\w.]+ as )?(\w+)|from [\w.]+ import (?:\w+ as )?(\w+)|([A-Z][A-Z\d_]*) *=)/;
 /** Declarations, lines of names alone as in a long signature, loop variables and what is assigned to. */
 const MAY_BIND =

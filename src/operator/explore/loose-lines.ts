@@ -14,7 +14,6 @@ const PROSE = { python: /"[^"]*"|'[^']*'|#.*/g, other: /"[^"]*"|'[^']*'|\/\/.*/g
 const TARGET = /^(?:return\b|[\w.,:[\]*& ]*?[\w\]](?= *[-+*/:]?=(?!=)))/;
 /** A name other than a field's, and the bracket if it is called. */
 const NAME = /(?<![\w.])([a-z_]\w*)(\()?/gi;
-const IMPORT = /^(from|import|use) /;
 const KEYWORD = /^(if|else|and|or|not|in|is|as|true|false|none|null|Math)$/i;
 
 const textOf = ({ lines, first }: CodeSite): string => lines[first]!.trim();
@@ -33,11 +32,12 @@ export function looseLines(reply: Lines, sites: readonly CodeSite[], isPython: b
   const written = [...new Set(reply.map((line) => line.trim()))].filter(
     (line) => line.length <= LONGEST_LINE && !old.has(line),
   );
-  const names = new Set([...old].flatMap((line) => codeOf(line).match(/\w+/g) ?? []));
-  // Any other function is taken to be built in.
+  const namesIn = (lines: Lines): RegExpExecArray[] => lines.flatMap((line) => [...codeOf(line).matchAll(NAME)]);
+  const names = new Set(namesIn([...old]).map(([, name]) => name));
+  // What the reply names without calling it, it may assign or import. Any other function is taken to be built in.
   const helpers = new Set([
     ...definitionsIn(written),
-    ...written.flatMap((line) => (IMPORT.test(line) && line.match(/\w+/g)) || []),
+    ...namesIn(written).flatMap(([, name, isCalled]) => (isCalled ? [] : name)),
   ]);
   const standsAlone = (code: string): boolean =>
     !code.endsWith(',') &&

@@ -107,11 +107,20 @@ describe('the lines of a reply', () => {
   test.each([
     'def helper(v):\nc = helper(a)',
     'from math import sqrt\nc = sqrt(a)',
+    'from math import (\nsqrt,\n)\nc = sqrt(a)',
+    'square = lambda v: v * v\nc = square(a)',
+    'const square = (v) => v * v;\nc = square(a)',
     'c = EVOLVE',
     'c = a // 2 + z',
     'c=a,',
   ])('are left out where they need more than the parent has: %j', async (reply) => {
     expect([...(await gapWithout()).offersBeforeCut(`${reply}\n`)]).toEqual([]);
+  });
+
+  test("may call what is built in, but not take the parent's field for a variable", async () => {
+    const gap = await gapIn(marked('    c = a.total').join('\n'), false);
+    const reply = 'total = 3\nc = total * a\nassert abs(a)\nc = abs(a.total)\n';
+    expect(childrenOf(gap.offersBeforeCut(reply))).toEqual(['line: c = abs(a.total)']);
   });
 
   test('are none in a copy of the parent', async () => {
