@@ -17,13 +17,11 @@ const { url } = await startProvider(async (text, { body }) => {
   const model = embedded.modelFor(modelSettingsSchema.parse({ decoding: 'free', temperature, maxTokens }));
   const system = messages.find(({ role }: { role: string }) => role === 'system')?.content;
   const reply = await model({ text, system, seed }, signal);
-  const message = { role: 'assistant', content: reply.text };
   return {
-    body: {
-      model: reply.version,
-      choices: [{ index: 0, message, finish_reason: reply.finish === 'stop' ? 'stop' : 'length' }],
-      usage: { prompt_tokens: reply.tokens.input, completion_tokens: reply.tokens.output },
-    },
+    text: reply.text,
+    finish: reply.finish === 'stop' ? 'stop' : 'length',
+    model: reply.version,
+    usage: { prompt_tokens: reply.tokens.input, completion_tokens: reply.tokens.output },
   };
 });
 console.log(url);

@@ -67,8 +67,7 @@ export async function runThroughFaults({ scene, seed, cycles, allowance, smallDi
     ledger.bill.calls++;
     ledger.bill.cost += PRICE_OF_A_CALL;
     if (!answer.drop) ledger.replies.set(`reply-${index}`, answer.text);
-    const choices = [{ index: 0, message: { role: 'assistant', content: answer.text }, finish_reason: 'stop' }];
-    return { ...answer, body: { model: `reply-${index}`, choices, usage: USAGE } };
+    return { ...answer, model: `reply-${index}`, usage: USAGE };
   });
   const model = ['--model', 'compatible:mock', '--base-url', provider.url];
   const startWorker = (): Child => cluster.worker(...model, '--build-cache', 'log');

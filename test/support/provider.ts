@@ -19,6 +19,10 @@ export interface ProviderAnswer {
   readonly text?: string;
   /** The wire format's `finish_reason`: `stop`, `length` or `content_filter`. */
   readonly finish?: string;
+  /** The model that answered, if not the one that was asked for. */
+  readonly model?: string;
+  /** Replaces the count by characters. */
+  readonly usage?: { readonly prompt_tokens: number; readonly completion_tokens: number };
   readonly status?: number;
   readonly headers?: Record<string, string>;
   /** Replaces the whole body. A string is sent as it is. */
@@ -67,14 +71,14 @@ export async function startProvider(
 
 function defaultBody(
   { body, prompt }: ProviderRequest,
-  { text = '', finish = 'stop', status = 200 }: ProviderAnswer,
+  { text = '', finish = 'stop', status = 200, model = body.model, usage }: ProviderAnswer,
 ): unknown {
   if (status >= 300) return { error: { message: text || `Status ${status}` } };
   return {
     id: 'chatcmpl-1',
     object: 'chat.completion',
-    model: body.model,
+    model,
     choices: [{ index: 0, message: { role: 'assistant', content: text }, finish_reason: finish }],
-    usage: { prompt_tokens: Math.ceil(prompt.length / 4), completion_tokens: Math.ceil(text.length / 4) },
+    usage: usage ?? { prompt_tokens: Math.ceil(prompt.length / 4), completion_tokens: Math.ceil(text.length / 4) },
   };
 }
